@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(Wayside VERSION 0.1.0 LANGUAGES CXX)
+
+option(WAYSIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WAYSIDE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(GEOS 3.10 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(pegtl 3.2 REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(TinyGLTF REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+include(cmake/layers.cmake)
+add_subdirectory(runtime)
+add_subdirectory(compiler)
+
+if(WAYSIDE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

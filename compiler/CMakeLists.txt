@@ -1,0 +1,19 @@
+wayside_layer(compiler/syntax USES wayside_schema PRIVATE taocpp::pegtl)
+wayside_layer(compiler/lower USES wayside_syntax wayside::runtime)
+add_library(wayside::compiler ALIAS wayside_lower)
+
+file(GLOB_RECURSE shipped CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/stdlib/*.way ${PROJECT_SOURCE_DIR}/rules/*.way)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+add_custom_command(OUTPUT shipped.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=shipped.cpp -P ${embed}
+  DEPENDS ${shipped} ${embed}
+  VERBATIM)
+target_sources(wayside_lower PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
+
+wayside_layer(compiler/commands USES wayside::compiler PRIVATE CLI11::CLI11)
+target_compile_definitions(wayside_commands PRIVATE WAYSIDE_VERSION="${PROJECT_VERSION}")
+
+add_executable(wayside commands/main.cpp)
+target_link_libraries(wayside PRIVATE wayside_commands wayside_options)
+set_target_properties(wayside PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

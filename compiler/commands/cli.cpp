@@ -1,0 +1,93 @@
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "compiler/commands/commands.hpp"
+
+namespace wayside {
+namespace {
+
+void add_compile_options(CLI::App& command, CompileOptions& input) {
+  command.add_option("-I", input.include_folders, "A folder to look in for imported libraries")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("--set", input.settings, "Replace a property's expression")
+      ->type_name("Rule.property=EXPR")
+      ->allow_extra_args(false)
+      ->check([](const std::string& text) {
+        return text.find('=') == std::string::npos ? "write it as Rule.property=EXPR" : "";
+      });
+}
+
+/// CLI11 alone would read `010` as eight, and `-1` as a huge number.
+CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
+  const auto check = [=](std::string& text) -> std::string {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || *end != '\0' || number < least || number > most) {
+      return "needs a whole number from " + std::to_string(least) + " to " + std::to_string(most);
+    }
+    text = std::to_string(number);
+    return {};
+  };
+  return {check, ""};
+}
+
+}  // namespace
+
+ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams) {
+  CLI::App app("Builds roads, bridges, terrain and flowers from rule files, as glTF.", "wayside");
+  app.set_version_flag("--version", "wayside " WAYSIDE_VERSION);
+  app.require_subcommand(0, 1);
+  CompileOptions input;
+
+  BuildOptions options;
+  bool timings = false;
+  CLI::App& build = *app.add_subcommand("build", "Build a rule");
+  build.add_option("FILE", input.file, "A rule file")->required()->type_name("");
+  build
+      .add_option("RULE", input.rule,
+                  "By default the file's one world, else its one buildable rule")
+      ->type_name("");
+  build.add_option("-o,--output", options.output, "A .glb file, or a folder for chunks")
+      ->required()
+      ->type_name("OUT")
+      ->check([](const std::string& text) { return text.empty() ? "is empty" : ""; });
+  build.add_option("--seed", options.seed, "Another seed gives other draws; 0 by default")
+      ->type_name("N")
+      ->transform(whole_number(0, UINT64_MAX));
+  build.add_option("--count", options.count, "How many different flowers, roads or bridges")
+      ->type_name("N")
+      ->transform(whole_number(1, 10'000'000));
+  build.add_option("-j,--jobs", options.threads, "Threads; by default one for each core")
+      ->type_name("N")
+      ->transform(whole_number(1, 256));
+  build.add_flag("--timings", timings, "Print how long each stage took");
+  add_compile_options(build, input);
+
+  std::vector<std::filesystem::path> files;
+  CLI::App& check = *app.add_subcommand("check", "Report mistakes without building");
+  check.add_option("FILE", files, "Rule files")->required()->type_name("");
+  add_compile_options(check, input);
+
+  std::string format = "dot";
+  CLI::App& graph = *app.add_subcommand("graph", "Print the evaluation graph");
+  graph.add_option("FILE", input.file, "A rule file")->required()->type_name("");
+  graph.add_option("RULE", input.rule, "By default all rules of the file")->type_name("");
+  graph.add_option("--format", format, "dot by default")
+      ->type_name("")
+      ->check(CLI::IsMember({"dot", "json"}));
+  add_compile_options(graph, input);
+
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error, streams.out, streams.err) == 0 ? succeeded : wrong_usage;
+  }
+  if (build.parsed()) return run_build(input, options, timings, streams);
+  if (check.parsed()) return run_check(input, files, streams);
+  if (graph.parsed()) return run_graph(input, format == "json", streams);
+  streams.err << app.help();
+  return wrong_usage;
+}
+
+}  // namespace wayside

@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "compiler/lower/lowering.hpp"
+#include "runtime/geometry/chance.hpp"
+
+namespace wayside {
+
+Argument Lowering::argument(const Syntax& syntax, NodeId node, const Syntax* name) {
+  return {&syntax, name, node, graph_.type(node)};
+}
+
+NodeId Lowering::call(const Syntax& syntax, const Scope& scope, const Syntax* piped) {
+  const bool has_parentheses = syntax.tag == Tag::call;
+  const Syntax& callee = has_parentheses ? syntax[0] : syntax;
+  const std::string_view word = callee.text();
+  const bool keeps_whole = word == "min" || word == "max" || word == "clamp" || word == "pick";
+  const auto lower = [&](const Syntax& value) {
+    return keeps_whole ? expression(value, scope) : apart(value, scope);
+  };
+  Arguments arguments;
+  if (piped != nullptr) arguments.push_back(argument(*piped, lower(*piped)));
+  for (std::size_t i = 1; has_parentheses && i < syntax.children.size(); ++i) {
+    const bool is_named = syntax[i].tag == Tag::named;
+    const Syntax& value = is_named ? syntax[i][1] : syntax[i];
+    arguments.push_back(argument(value, lower(value), is_named ? &syntax[i][0] : nullptr));
+  }
+
+  if (const Module* module = callee.tag == Tag::member ? find_alias(callee[0], scope) : nullptr) {
+    const auto function = module->functions.find(callee[1].text());
+    if (function == module->functions.end())
+      return unknown("function", callee[1], scope, names_in({module}, true));
+    return call_function(*function->second, {module}, arguments, syntax.location);
+  }
+  if (callee.tag != Tag::name) {
+    if (callee.tag == Tag::member && scope.module->has_gaps) return invalid;
+    return report(callee.location, "only a function can be called",
+                  piped != nullptr ? "`|>` binds looser than arithmetic; use parentheses"
+                                   : "to chain calls, write `x |> f(y)`");
+  }
+  for (const Scope* level = &scope; level->layer != nullptr; level = &level->layer->around) {
+    if (const auto own = level->layer->functions.find(word); own != level->layer->functions.end()) {
+      return call_function(*own->second, level->layer->scope_for(*level->self), arguments,
+                           syntax.location);
+    }
+  }
+  if (const Export found = find_export(word, callee.location, *scope.module, &Module::functions);
+      found.item != nullptr) {
+    return call_function(*found.item, {found.module}, arguments, syntax.location);
+  }
+  if (graph_.overloads(word).empty())
+    return unknown("function", callee, scope, names_in(scope, true));
+  const bool draws_whole = word == "random" && site_.whole && arguments.size() == 1 &&
+                           arguments[0].type == Type{Base::range};
+  return call_operator(draws_whole ? "<random whole>" : word, arguments, syntax.location);
+}
+
+NodeId Lowering::call_function(const Syntax& function, Scope inside, const Arguments& arguments,
+                               const Location& at) {
+  const std::string_view name = function[0].text();
+  if (std::ranges::count(site_.functions, &function) > 0) {
+    return report(at, fmt::format("`{}` calls itself, which functions may not", name),
+                  "repeat with `[for ...]` instead");
+  }
+  called_.insert(&function);
+  const std::vector<Syntax>& parameters = function[1].children;
+  std::vector<std::string_view> names;
+  for (const Syntax& parameter : parameters) names.push_back(parameter[0].text());
+  const auto placed = place_arguments(name, names, arguments);
+  if (placed.misfit) return report(*placed.misfit);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (placed.arguments[i] == nullptr && !parameters[i][1].is_given()) {
+      return report(at, fmt::format("`{}` needs `{}`", name, names[i]));
+    }
+  }
+
+  site_.functions.push_back(&function);
+  site_.calls.push_back({at, fmt::format("in this call of `{}`", name)});
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Argument* given = placed.arguments[i];
+    inside = with_local(inside, names[i],
+                        given != nullptr ? given->node : apart(parameters[i][1], inside));
+  }
+  const NodeId result = expression(function[2], inside);
+  site_.calls.pop_back();
+  site_.functions.pop_back();
+  return result;
+}
+
+NodeId Lowering::call_operator(std::string_view name, const Arguments& arguments,
+                               const Location& at) {
+  if (std::ranges::count(arguments, invalid, &Argument::node) > 0) return invalid;
+  Match nearest;
+  for (const Operator* op : graph_.overloads(name)) {
+    Match found = match(*op, arguments, at);
+    if (found.misfit) {
+      if (!nearest.misfit || found.progress > nearest.progress) nearest = std::move(found);
+      continue;
+    }
+    std::vector<NodeId> nodes;
+    for (std::size_t i = 0; i < found.placed.size(); ++i) {
+      const Argument* given = found.placed[i];
+      nodes.push_back(given != nullptr
+                          ? convert(given->node, found.wanted[i], given->syntax->location)
+                          : fallback(op->parameters[i], at));
+    }
+    return graph_.call(*op, std::move(nodes), found.result, at);
+  }
+  return report(nearest.misfit.value());
+}
+
+NodeId Lowering::fallback(const Parameter& parameter, const Location& at) {
+  const std::string_view text = parameter.fallback;
+  if (text == "<draw>") return draw(at);
+  if (text == "none") return graph_.none();
+  if (parameter.type.is(Base::truth)) return graph_.truth(text == "true");
+  if (const std::optional<Input> input = find_input(text)) return graph_.input(*input);
+  double number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return graph_.constant(parameter.type.required(), Value::of(number));
+}
+
+NodeId Lowering::draw(const Location& at) {
+  const Type chance{Base::chance};
+  NodeId key = graph_.constant(chance, Value::of(mix_keys(site_.key, site_.draws++)));
+  const auto mix_in = [&](NodeId other) {
+    key = graph_.call("<mix keys>", {key, other}, chance, at);
+  };
+  const InputSet supplied = site_.self != nullptr
+                                ? supplied_inputs(site_.self->rule->kind, site_.name)
+                                : set_of(Input::seed);
+  for (const Input input : {Input::seed, Input::thing, Input::place}) {
+    if ((supplied & set_of(input)) != 0) mix_in(graph_.input(input));
+  }
+  for (const LoopId loop : site_.loops)
+    mix_in(graph_.add({.form = Form::turn, .type = chance, .loop = loop}));
+  return key;
+}
+
+}  // namespace wayside

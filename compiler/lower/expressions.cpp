@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "compiler/lower/literals.hpp"
+#include "compiler/lower/lowering.hpp"
+
+namespace wayside {
+
+NodeId Lowering::expression(const Syntax& syntax, const Scope& scope) {
+  ++depth_;
+  count_step(syntax.location);
+  const NodeId node = by_tag(syntax, scope);
+  --depth_;
+  return node;
+}
+
+NodeId Lowering::by_tag(const Syntax& syntax, const Scope& scope) {
+  switch (syntax.tag) {
+    case Tag::number:
+    case Tag::string:
+    case Tag::colour:
+    case Tag::keyword: return literal(syntax);
+    case Tag::name: return name(syntax, scope);
+    case Tag::member: return member(syntax, scope);
+    case Tag::group: return expression(syntax[0], scope);
+    case Tag::list: return list(syntax, scope);
+    case Tag::comprehension: return comprehension(syntax, 0, scope);
+    case Tag::choice: return choice(syntax, scope);
+    case Tag::binary: return binary(syntax, scope);
+    case Tag::call: return call(syntax, scope, nullptr);
+    case Tag::nested_rule: return nested_rule(syntax, scope);
+    case Tag::unary:
+      return call_operator(syntax[0].text(), {argument(syntax[1], expression(syntax[1], scope))},
+                           syntax.location);
+    case Tag::index:
+      return call_operator("[]",
+                           {argument(syntax[0], expression(syntax[0], scope)),
+                            argument(syntax[1], apart(syntax[1], scope))},
+                           syntax.location);
+    default: return invalid;
+  }
+}
+
+/// For an expression that only steers a property's value, and so need not be whole with it.
+NodeId Lowering::apart(const Syntax& syntax, const Scope& scope) {
+  const bool whole = std::exchange(site_.whole, false);
+  const NodeId node = expression(syntax, scope);
+  site_.whole = whole;
+  return node;
+}
+
+NodeId Lowering::literal(const Syntax& syntax) try {
+  if (syntax.tag == Tag::string) return graph_.text(read_string(syntax), syntax.location.source);
+  if (syntax.tag == Tag::colour)
+    return graph_.constant({Base::colour}, Value::of(read_colour(syntax)));
+  if (syntax.tag == Tag::keyword)
+    return syntax.text() == "none" ? graph_.none() : graph_.truth(syntax.text() == "true");
+  const auto [number, dimension] = read_number(syntax);
+  return graph_.constant({Base::number, dimension}, Value::of(number));
+} catch (const Fault& fault) {
+  return report(fault.diagnostic);
+}
+
+NodeId Lowering::convert(NodeId value, const Type& wanted, const Location& at) {
+  const Type given = graph_.type(value);
+  const bool is_group = (wanted.is(Base::part) || wanted.is(Base::mesh)) && given.depth > 0;
+  if (given.optional && (!wanted.optional || is_group))
+    value = graph_.call("<present>", {value}, given.required(), at);
+  if (!is_group) return value;
+  const NodeId depth = graph_.constant({Base::number}, Value::of(given.depth));
+  return graph_.call("<group>", {value, depth}, {wanted.base}, at);
+}
+
+NodeId Lowering::expect(const Argument& value, const Type& wanted, std::string_view what) {
+  if (!fits(value.type, wanted)) return report(mismatch(value, wanted, what));
+  return convert(value.node, wanted, value.syntax->location);
+}
+
+std::optional<Type> Lowering::common_type(const Arguments& values, std::string_view what) {
+  Type common{Base::nothing};
+  for (const Argument& value : values) {
+    const std::optional<Type> joined = join(common, value.type);
+    if (!joined) {
+      report(clash(values.front(), value, common, what));
+      return std::nullopt;
+    }
+    common = *joined;
+  }
+  return common.is_invalid() ? std::nullopt : std::optional(common);
+}
+
+NodeId Lowering::list(const Syntax& syntax, const Scope& scope) {
+  Arguments items;
+  for (const Syntax& item : syntax.children)
+    items.push_back(argument(item, expression(item, scope)));
+  const std::optional<Type> common = common_type(items, "the items of a list");
+  if (!common) return invalid;
+  std::vector<NodeId> nodes;
+  for (const Argument& item : items)
+    nodes.push_back(expect(item, common->required(), "an item of this list"));
+  return graph_.call("<list>", std::move(nodes), common->list(), syntax.location);
+}
+
+NodeId Lowering::comprehension(const Syntax& syntax, std::size_t clause, const Scope& scope) {
+  const Syntax& source = syntax[clause][1];
+  NodeId items = apart(source, scope);
+  if (graph_.type(items).required() == Type{Base::range}) {
+    items = call_operator("<count up>", {argument(source, items)}, source.location);
+  } else if (items != invalid && graph_.type(items).depth == 0) {
+    items = report(source.location,
+                   fmt::format("`for` takes a list or a range of plain numbers, but this is {}",
+                               describe(graph_.type(items))));
+  }
+  items = convert(items, graph_.type(items).required(), source.location);
+
+  const LoopId loop = graph_.new_loop();
+  const NodeId item =
+      items == invalid
+          ? invalid
+          : graph_.add({.form = Form::item, .type = graph_.type(items).item(), .loop = loop});
+  const Scope inside = with_local(scope, syntax[clause][0].text(), item);
+  site_.loops.push_back(loop);
+  ++depth_;
+  NodeId filter = graph_.truth(true);
+  for (++clause; syntax[clause].tag == Tag::if_clause; ++clause) {
+    filter = graph_.choice(filter, condition(syntax[clause][0], inside), graph_.truth(false),
+                           {Base::truth}, syntax[clause].location);
+  }
+  const bool is_innermost = syntax[clause].tag != Tag::for_clause;
+  NodeId body =
+      is_innermost ? expression(syntax[clause], inside) : comprehension(syntax, clause, inside);
+  body = convert(body, graph_.type(body).required(), syntax[clause].location);
+  --depth_;
+  site_.loops.pop_back();
+
+  const Type type = graph_.type(body);
+  const NodeId bodies = graph_.add({.form = Form::loop,
+                                    .type = type.list(),
+                                    .arguments = {items, filter, body},
+                                    .loop = loop,
+                                    .location = syntax.location});
+  return is_innermost ? bodies : graph_.call("flatten", {bodies}, type, syntax.location);
+}
+
+NodeId Lowering::condition(const Syntax& syntax, const Scope& scope) {
+  return expect(argument(syntax, apart(syntax, scope)), {Base::truth}, "a condition");
+}
+
+NodeId Lowering::choice(const Syntax& syntax, const Scope& scope) {
+  const NodeId holds = condition(syntax[0], scope);
+  const Arguments branches = {argument(syntax[1], expression(syntax[1], scope)),
+                              argument(syntax[2], expression(syntax[2], scope))};
+  const std::optional<Type> common = common_type(branches, "`then` and `else`");
+  if (!common) return invalid;
+  const NodeId then = convert(branches[0].node, *common, syntax[1].location);
+  return graph_.choice(holds, then, convert(branches[1].node, *common, syntax[2].location), *common,
+                       syntax.location);
+}
+
+NodeId Lowering::binary(const Syntax& syntax, const Scope& scope) {
+  const std::string_view symbol = syntax[1].text();
+  if (symbol == "|>") return call(syntax[2], scope, &syntax[0]);
+  if (symbol == "and" || symbol == "or") {
+    const NodeId left = condition(syntax[0], scope);
+    const NodeId right = condition(syntax[2], scope);
+    return symbol == "and"
+               ? graph_.choice(left, right, graph_.truth(false), {Base::truth}, syntax.location)
+               : graph_.choice(left, graph_.truth(true), right, {Base::truth}, syntax.location);
+  }
+  const Arguments sides = {argument(syntax[0], expression(syntax[0], scope)),
+                           argument(syntax[2], expression(syntax[2], scope))};
+  if (symbol != "==" && symbol != "!=") return call_operator(symbol, sides, syntax.location);
+  const NodeId equal = equality(syntax, sides);
+  return symbol == "==" ? equal : graph_.call("not", {equal}, {Base::truth}, syntax.location);
+}
+
+NodeId Lowering::equality(const Syntax& syntax, const Arguments& sides) {
+  for (const std::size_t side : {0U, 1U}) {
+    if (sides[side].type.is_none())
+      return graph_.call("<is none>", {sides[1 - side].node}, {Base::truth}, syntax.location);
+  }
+  return call_operator("==", sides, syntax.location);
+}
+
+}  // namespace wayside

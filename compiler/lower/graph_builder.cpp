@@ -1,0 +1,152 @@
+#include "compiler/lower/graph_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace wayside {
+namespace {
+
+constexpr int height_limit = 1000;  // a kernel recurses this deep
+
+/// Equal for nodes that are sure to have equal values.
+std::string fingerprint(const Node& node) {
+  std::string bytes;
+  const auto append = [&](const auto&... fields) {
+    const auto one = [&](const auto& field) {
+      const auto raw = std::bit_cast<std::array<char, sizeof(field)>>(field);
+      bytes.append(raw.data(), raw.size());
+    };
+    (one(fields), ...);
+  };
+  const Type& type = node.type;
+  append(node.form, type.base, type.dimension, type.depth, type.optional, type.kinds, node.value,
+         node.input, Value::of(node.op), node.loop);
+  for (const NodeId argument : node.arguments) append(argument);
+  return bytes;
+}
+
+}  // namespace
+
+GraphBuilder::GraphBuilder(Program& program, const Operators& operators)
+    : program_(program), operators_(operators) {
+  for (const Operator& op : operators) by_name_.emplace(op.name, &op);
+  add({});
+}
+
+std::vector<const Operator*> GraphBuilder::overloads(std::string_view name) const {
+  std::vector<const Operator*> found;
+  for (auto [next, end] = by_name_.equal_range(name); next != end; ++next)
+    found.push_back(next->second);
+  std::ranges::sort(found);  // as declared
+  return found;
+}
+
+NodeId GraphBuilder::constant(const Type& type, Value value) {
+  return add({.type = type, .value = value});
+}
+
+NodeId GraphBuilder::text(std::string_view text, const Source* source, Base base) {
+  auto found = texts_.find({text, source});
+  if (found == texts_.end()) {
+    const auto letters = program_.constants.array<char>(text.size());
+    std::ranges::copy(text, letters.begin());
+    const Text* kept = program_.constants.make(Text{{letters.data(), letters.size()}, source});
+    found = texts_.emplace(std::pair(kept->text, source), kept).first;
+  }
+  return constant({base}, Value::of(found->second));
+}
+
+NodeId GraphBuilder::input(Input input) {
+  return add({.form = Form::input,
+              .type = parse_type(declaration_of(input).type).value(),
+              .input = input,
+              .inputs = set_of(input)});
+}
+
+NodeId GraphBuilder::call(const Operator& op, std::vector<NodeId> arguments, const Type& type,
+                          const Location& at) {
+  return add({.form = Form::call,
+              .type = type,
+              .arguments = std::move(arguments),
+              .op = &op,
+              .location = at});
+}
+
+NodeId GraphBuilder::call(std::string_view name, std::vector<NodeId> arguments, const Type& type,
+                          const Location& at) {
+  return call(*by_name_.find(name)->second, std::move(arguments), type, at);
+}
+
+NodeId GraphBuilder::choice(NodeId condition, NodeId then, NodeId otherwise, const Type& type,
+                            const Location& at) {
+  if (condition == invalid || then == invalid || otherwise == invalid) return invalid;
+  if ((*this)[condition].form == Form::constant) {
+    return widen((*this)[condition].value.as<bool>() ? then : otherwise, type);
+  }
+  return add({.form = Form::choice,
+              .type = type,
+              .arguments = {condition, then, otherwise},
+              .location = at});
+}
+
+NodeId GraphBuilder::widen(NodeId id, const Type& type) {
+  if (id == invalid || this->type(id) == type) return id;
+  return call("<as>", {id}, type, (*this)[id].location);
+}
+
+NodeId GraphBuilder::add(Node node) {
+  if (std::ranges::count(node.arguments, invalid) > 0) return invalid;
+  const auto id = static_cast<NodeId>(program_.nodes.size());
+  if (const auto [twin, is_new] = shared_.emplace(fingerprint(node), id); !is_new)
+    return twin->second;
+
+  find_dependencies(node);
+  if (node.form == Form::call) fold(node, id);
+  int height = 0;
+  for (const NodeId argument : node.arguments) height = std::max(height, heights_[argument] + 1);
+  if (height > height_limit) {
+    throw Fault(node.location, fmt::format("this value is more than {} steps deep", height_limit));
+  }
+  heights_.push_back(height);
+  program_.nodes.push_back(std::move(node));
+  return id;
+}
+
+void GraphBuilder::find_dependencies(Node& node) const {
+  if (node.form == Form::item || node.form == Form::turn) node.loops = {node.loop};
+  for (const NodeId id : node.arguments) {
+    const Node& argument = (*this)[id];
+    node.inputs |= argument.inputs;
+    node.loops.insert(node.loops.end(), argument.loops.begin(), argument.loops.end());
+  }
+  if (node.form == Form::loop) std::erase(node.loops, node.loop);
+  std::ranges::sort(node.loops);
+  node.loops.erase(std::unique(node.loops.begin(), node.loops.end()), node.loops.end());
+}
+
+void GraphBuilder::fold(Node& node, NodeId id) {
+  std::vector<Column> columns;
+  for (const NodeId argument : node.arguments) {
+    if (const Diagnostic* fault = certain_fault(argument)) faults_.emplace(id, *fault);
+    if ((*this)[argument].form == Form::constant)
+      columns.push_back(Column::uniform(&(*this)[argument].value));
+  }
+  if (columns.size() < node.arguments.size() || node.op->needs_ground) return;
+  try {
+    Workspace workspace{program_.constants};
+    Value value = Value::none();
+    node.op->run(workspace, columns, {&value, 1});
+    node = {.type = node.type, .value = value};
+  } catch (const Problem& problem) {
+    // It may be in a branch that is never taken.
+    faults_.emplace(id, Diagnostic{node.location, problem.what()});
+  }
+}
+
+const Diagnostic* GraphBuilder::certain_fault(NodeId id) const {
+  const auto found = faults_.find(id);
+  return found == faults_.end() ? nullptr : &found->second;
+}
+
+}  // namespace wayside

@@ -1,0 +1,136 @@
+#include "compiler/lower/modules.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/lower/literals.hpp"
+#include "compiler/lower/shipped.hpp"
+#include "runtime/formats/files.hpp"
+
+namespace wayside {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t import_depth_limit = 64;
+constexpr std::size_t rule_file_limit = std::size_t{16} << 20U;  // bytes
+
+}  // namespace
+
+void declare(Names& names, const Syntax& name, const Syntax& item, Diagnostics& diagnostics) {
+  if (const auto [earlier, is_new] = names.emplace(name.text(), &item); !is_new) {
+    diagnostics.push_back({name.location,
+                           fmt::format("`{}` is defined twice", name.text()),
+                           {},
+                           {{earlier->second->location, "it is first defined here"}}});
+  }
+}
+
+Modules::Modules(std::vector<fs::path> include_folders, Sources& sources, Diagnostics& diagnostics)
+    : include_folders_(std::move(include_folders)), sources_(sources), diagnostics_(diagnostics) {
+  for (const ShippedFile& file : shipped_files()) {
+    if (file.name.starts_with("stdlib/")) stdlib_.push_back(load_shipped(file.name, {}));
+  }
+}
+
+const Module* Modules::known(const std::string& key, const Location& asked_at) const {
+  if (loading_.size() > import_depth_limit) {
+    throw Fault(asked_at, fmt::format("imports are nested more than {} deep", import_depth_limit));
+  }
+  const auto found = modules_.find(key);
+  if (found == modules_.end()) return nullptr;
+  auto step = std::ranges::find(loading_, &found->second);
+  if (step == loading_.end()) return &found->second;
+  std::string cycle;
+  for (; step != loading_.end(); ++step) cycle += (*step)->source().name + " -> ";
+  throw Fault(asked_at, fmt::format("import cycle: {}{}", cycle, found->second.source().name),
+              "move what they share into a file of its own");
+}
+
+const Module& Modules::load(const fs::path& file, const Location& asked_at) {
+  std::error_code left_to_the_reader;
+  const std::string key = fs::weakly_canonical(file, left_to_the_reader);
+  if (const Module* module = known(key, asked_at)) return *module;
+  return add(key, blaming(asked_at, [&]() -> const Source& {
+               return read_text(file, rule_file_limit, sources_);
+             }));
+}
+
+const Module* Modules::load_shipped(std::string_view name, const Location& asked_at) {
+  const auto file = std::ranges::find(shipped_files(), name, &ShippedFile::name);
+  if (file == shipped_files().end()) return nullptr;
+  const std::string key = fmt::format("<wayside>/{}", name);
+  if (const Module* module = known(key, asked_at)) return module;
+  return &add(key, sources_.add({key, std::string(file->text), {}, true}));
+}
+
+const Module& Modules::add(const std::string& key, const Source& source) {
+  Module& module = modules_.emplace(key, Module{parse_file(source, diagnostics_)}).first->second;
+  loading_.push_back(&module);
+  Names values;
+  for (const Syntax& item : module.tree.root.children) {
+    if (item.tag == Tag::import) {
+      add_import(module, item);
+    } else if (item.tag == Tag::function) {
+      declare(module.functions, item[0], item, diagnostics_);
+    } else if (item.tag == Tag::let) {
+      declare(values, item[0], item, diagnostics_);
+      module.lets.emplace(item[0].text(), &item);
+    } else if (item.tag == Tag::broken) {
+      module.has_gaps = true;
+    } else if (source.shipped && item[0].text() == "kind") {
+      kinds_[item[1].text()] = {&item, &module};
+    } else {
+      declare(values, item[1], item, diagnostics_);
+      module.rules.emplace(item[1].text(), &item);
+    }
+  }
+  loading_.pop_back();
+  return module;
+}
+
+const Module& Modules::find_import(const Syntax& literal) {
+  std::string name = read_string(literal);
+  const bool is_local = name.starts_with("./") || name.starts_with("../") || name.starts_with('/');
+  if (!has_extension(name, ".way")) name += ".way";
+  const Source& importer = *literal.location.source;
+  const fs::path beside = (importer.folder / name).lexically_normal();
+  if (is_local) return load(beside, literal.location);
+
+  std::error_code absent;
+  for (const fs::path& folder : include_folders_) {
+    // A fork that has a shipped library's name may import the original.
+    if (!importer.shipped && fs::exists(folder / name, absent) &&
+        !fs::equivalent(folder / name, importer.name, absent)) {
+      return load(folder / name, literal.location);
+    }
+  }
+  if (const Module* module = load_shipped("rules/" + name, literal.location)) return *module;
+
+  std::vector<std::string> libraries;
+  for (const ShippedFile& file : shipped_files()) {
+    if (file.name.starts_with("rules/")) libraries.push_back(fs::path(file.name).stem());
+  }
+  throw Fault(
+      literal.location,
+      fmt::format("there is no library `{}` in an -I folder or among the shipped ones", name),
+      fs::exists(beside, absent) ? fmt::format("for the file beside this one, write \"./{}\"", name)
+                                 : suggest(fs::path(name).stem().string(), libraries));
+}
+
+void Modules::add_import(Module& module, const Syntax& item) {
+  try {
+    const Module& imported = find_import(item[0]);
+    module.has_gaps |= imported.has_gaps;
+    if (!item[1].is_given()) {
+      module.imports.push_back(&imported);
+    } else if (!module.aliases.emplace(item[1].text(), &imported).second) {
+      throw Fault(item[1].location, fmt::format("two imports are named `{}`", item[1].text()));
+    }
+  } catch (const Fault& fault) {
+    diagnostics_.push_back(fault.diagnostic);
+    module.has_gaps = true;
+  }
+}
+
+}  // namespace wayside

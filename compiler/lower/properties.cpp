@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+
+#include <bit>
+#include <utility>
+
+#include "compiler/lower/lowering.hpp"
+
+namespace wayside {
+namespace {
+
+bool is_whole(const Declaration& declaration) {
+  return (*declaration.param)[1].text().find("whole") != std::string_view::npos;
+}
+
+std::vector<std::string> property_names(const Layer& layer) {
+  std::vector<std::string> names;
+  for (const auto& [name, declaration] : layer.declarations) names.emplace_back(name);
+  return names;
+}
+
+}  // namespace
+
+const Layer* Lowering::setter_of(const Layer* layer, std::string_view name) {
+  while (layer != nullptr && !layer->values.contains(name)) layer = layer->parent;
+  return layer;
+}
+
+NodeId Lowering::property(Instance& self, std::string_view name, const Location& used_at) {
+  const Declaration& declaration = self.top->declarations.at(name);
+  return once({&self, declaration.param}, name, used_at, [&] {
+    const Layer& layer = *setter_of(self.top, name);
+    const Syntax& syntax = *layer.values.at(name);
+    Site outer = std::exchange(site_, {.self = &self});
+    site_.is_inherited = &layer != self.top;
+    NodeId value = definition(syntax, name, layer.scope_for(self), used_at, is_whole(declaration));
+    const Type type = declared_type(declaration);
+    value = type.is_invalid() ? invalid
+                              : expect(argument(syntax, value), type, fmt::format("`{}`", name));
+    value = constrain(value, self, declaration, syntax.location);
+    if (declaration.layer->parent == nullptr)
+      value = check_inputs(value, *self.rule, name, syntax.location);
+    site_ = std::move(outer);
+    return graph_.widen(value, type);
+  });
+}
+
+Type Lowering::declared_type(const Declaration& declaration) {
+  const Syntax& param = *declaration.param;
+  if (param[1].is_given()) {
+    if (const std::optional<Type> type = parse_type(param[1].text())) return *type;
+    report(param[1].location, fmt::format("`{}` is not a type", param[1].text()),
+           suggest(param[1].text(), type_names()));
+    return {};
+  }
+  const Layer& layer = *declaration.layer;
+  const Type type = graph_.type(
+      definition(param[2], param[0].text(), layer.scope_for(*layer.owner), param.location));
+  if (type.base != Base::nothing) return type;
+  report(param[0].location,
+         fmt::format("the default does not tell what `{}` holds", param[0].text()),
+         fmt::format("give it a type, as in `param {}: {} = {}`", param[0].text(),
+                     type.depth > 0 ? "[length]" : "length?", param[2].text()));
+  return {};
+}
+
+NodeId Lowering::constrain(NodeId value, Instance& self, const Declaration& declaration,
+                           const Location& at) {
+  const Syntax& param = *declaration.param;
+  const Type type = graph_.type(value);
+  if (type.base != Base::number) {
+    if (!param[3].is_given() || value == invalid || type.base == Base::nothing) return value;
+    return report(param[3].location,
+                  fmt::format("only numbers have bounds, but this is {}", describe(type)));
+  }
+  NodeId bounds = graph_.none();
+  if (param[3].is_given()) {
+    bounds = definition(param[3], param[0].text(), declaration.layer->scope_for(self), at);
+    bounds = expect(argument(param[3], bounds), {Base::range, type.dimension}, "the bounds");
+  }
+  const Constraint* constraint =
+      program_.constants.make(Constraint{param[0].text(), type, is_whole(declaration)});
+  const NodeId rule = graph_.constant({Base::any}, Value::of(constraint));
+  const NodeId checked = graph_.call("<within>", {value, rule, bounds}, type, at);
+  // A bound that constants break is a mistake even if nothing reads the property.
+  if (const Diagnostic* fault = graph_.certain_fault(checked)) return report(*fault);
+  return checked;
+}
+
+NodeId Lowering::check_inputs(NodeId value, const Rule& rule, std::string_view name,
+                              const Location& at) {
+  const InputSet lacking = graph_[value].inputs & ~supplied_inputs(rule.kind, name);
+  if (lacking == 0) return value;
+  const auto input = static_cast<Input>(std::bit_width(lacking) - 1);
+  const std::string property = fmt::format("a {}'s `{}`", name_of(rule.kind), name);
+  if (input == Input::thing || input == Input::place) {
+    return report(
+        at, fmt::format("{} has one value, but this is drawn anew for each thing made", property));
+  }
+  return report(at, fmt::format("`{}` is not known in {}", declaration_of(input).name, property),
+                input == Input::ground_north
+                    ? "outside a terrain's height or a scatter's density, `noise` needs `at:`"
+                    : "");
+}
+
+NodeId Lowering::inherited(const Syntax& name, const Scope& scope) {
+  if (scope.layer == nullptr)
+    return report(name.location, "`super` means something only inside a rule");
+  const Layer* layer = setter_of(scope.layer->parent, name.text());
+  if (layer == nullptr) {
+    return report(name.location, fmt::format("the parent has no property `{}`", name.text()),
+                  suggest(name.text(), property_names(*scope.layer)));
+  }
+  const Declaration& declaration = layer->declarations.at(name.text());
+  const Syntax& syntax = *layer->values.at(name.text());
+  const NodeId value = definition(syntax, name.text(), layer->scope_for(*scope.self), name.location,
+                                  is_whole(declaration));
+  return expect(argument(syntax, value), declared_type(declaration),
+                fmt::format("`{}`", name.text()));
+}
+
+NodeId Lowering::rule_member(NodeId rule, const Syntax& name) {
+  const KindSet kinds = graph_.type(rule).kinds;
+  const Rule* known =
+      graph_[rule].form == Form::constant ? graph_[rule].value.as<const Rule*>() : nullptr;
+  if (known == nullptr && !std::has_single_bit(kinds)) {
+    return report(name.location, "these rules are of different kinds, and share no properties");
+  }
+  // Of a rule that is only chosen while building, just the kind's own properties are sure to exist.
+  const bool is_known = known != nullptr;
+  if (!is_known)
+    known = graph_[root_rule(static_cast<Kind>(std::countr_zero(kinds)))].value.as<const Rule*>();
+  Instance& instance = *instance_by_rule_.at(known);
+  const auto declared = instance.top->declarations.find(name.text());
+  if (declared == instance.top->declarations.end()) {
+    return report(name.location, fmt::format("`{}` has no property `{}`", known->name, name.text()),
+                  suggest(name.text(), property_names(*instance.top)));
+  }
+  if (is_known) return property(instance, declared->first, name.location);
+  const Value key = graph_[graph_.text(name.text(), nullptr)].value;
+  return graph_.add({.form = Form::property,
+                     .type = declared_type(declared->second),
+                     .arguments = {convert(rule, graph_.type(rule).required(), name.location)},
+                     .value = key,
+                     .location = name.location,
+                     .inputs = supplied_inputs(known->kind, name.text())});
+}
+
+}  // namespace wayside

@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/lower/lowering.hpp"
+
+namespace wayside {
+
+NodeId Lowering::named_rule(const Export& declared, const Location& used_at) {
+  const Syntax& item = *declared.item;
+  const std::string name(item[1].text());
+  return once({nullptr, &item}, item[1].text(), used_at, [&] {
+    const std::optional<Kind> kind = find_kind(item[0].text());
+    if (!kind) {
+      return report(item[0].location, fmt::format("`{}` is not a kind of rule", item[0].text()),
+                    suggest(item[0].text(), {kind_names.begin(), kind_names.end()}));
+    }
+    const Scope file{declared.module};
+    Site outer = std::exchange(site_, {});
+    NodeId base = root_rule(*kind);
+    if (item[2].text() == name) {
+      // `road Rural : Rural` builds on the imported rule that it hides.
+      const Export hidden = find_imported(name, item[2].location, *declared.module, &Module::rules);
+      base = named_rule(hidden.item != nullptr ? hidden : declared, item[2].location);
+    } else if (item[2].is_given()) {
+      base = expression(item[2], file);
+    }
+    site_ = std::move(outer);
+    const Instance* parent = instance_of(base, item[2]);
+    if (parent == nullptr) return invalid;
+    if (parent->rule->kind != *kind) {
+      return report(item[2].location,
+                    fmt::format("a {} cannot inherit from the {} `{}`", name_of(*kind),
+                                name_of(parent->rule->kind), parent->rule->name));
+    }
+    return instantiate({*kind, name, name, item[1].location}, parent, item[3], file);
+  });
+}
+
+NodeId Lowering::root_rule(Kind kind) {
+  const Export root{modules_.kind(name_of(kind)).first, modules_.kind(name_of(kind)).second};
+  return once({nullptr, root.item}, name_of(kind), {}, [&] {
+    const std::string name(name_of(kind));
+    return instantiate({kind, name, name, (*root.item)[1].location}, nullptr, (*root.item)[3],
+                       {root.module});
+  });
+}
+
+NodeId Lowering::nested_rule(const Syntax& syntax, const Scope& scope) {
+  const Syntax& head = syntax[0];
+  const std::optional<Kind> kind = find_kind(head.text());
+  if (!kind && head.tag == Tag::name && !find_value(head, scope, false)) {
+    std::vector<std::string> known = names_in(scope, false);
+    known.insert(known.end(), kind_names.begin(), kind_names.end());
+    return unknown("kind or rule", head, scope, known);
+  }
+  const Instance* parent = instance_of(kind ? root_rule(*kind) : apart(head, scope), head);
+  if (parent == nullptr) return invalid;
+  for (const Instance* around = site_.self; around != nullptr; around = around->creator) {
+    if (around->top->body == &syntax[1])
+      return report(head.location, "this rule would contain itself for ever");
+  }
+
+  const Rule& base = *parent->rule;
+  std::string identity = fmt::format(
+      "{}.{}:{}", site_.self != nullptr ? site_.self->rule->identity : "", site_.name, base.name);
+  // Twins in one property are told apart by their order. Scatters need not be: their spots are
+  // keyed by species, so one can be added anywhere in a list.
+  if (const int twins = identity_counts_[identity]++; twins > 0 && base.kind != Kind::scatter) {
+    identity += fmt::format("#{}", twins);
+  }
+  const bool is_users = !head.location.source->shipped || site_.self == nullptr;
+  const Location location = is_users ? head.location : site_.self->rule->location;
+  const NodeId node =
+      instantiate({base.kind, base.name, identity, location}, parent, syntax[1], scope);
+  instances_.back().creator = site_.self;
+  return node;
+}
+
+Instance* Lowering::instance_of(NodeId node, const Syntax& written) {
+  if (node == invalid) return nullptr;
+  if (!graph_.type(node).is(Base::rule) || graph_[node].value.is_none()) {
+    report(written.location, graph_.type(node).is(Base::rule)
+                                 ? "a parent must be one definite rule"
+                                 : fmt::format("a parent must be a rule, but this is {}",
+                                               describe(graph_.type(node))));
+    return nullptr;
+  }
+  return instance_by_rule_.at(graph_[node].value.as<const Rule*>());
+}
+
+NodeId Lowering::instantiate(Rule rule, const Instance* parent, const Syntax& body,
+                             const Scope& around) {
+  Rule& kept = program_.rules.emplace_back(std::move(rule));
+  Layer& layer = layers_.emplace_back();
+  Instance& instance = instances_.emplace_back(Instance{&kept, &layer, nullptr});
+  layer.body = &body;
+  layer.around = around;
+  layer.owner = &instance;
+  if (parent != nullptr) {
+    layer.parent = parent->top;
+    layer.declarations = parent->top->declarations;
+    queue_.push_back(&instance);
+  }
+  fill(layer, kept);
+  instance_by_rule_[&kept] = &instance;
+  return graph_.constant(rule_type(kept.kind), Value::of(&kept));
+}
+
+void Lowering::fill(Layer& layer, const Rule& rule) {
+  Diagnostics clashes;
+  Names taken;
+  for (const Syntax& item : layer.body->children) {
+    count_step(item.location);
+    if (item.tag == Tag::broken) continue;
+    const std::string_view name = item[0].text();
+    declare(item.tag == Tag::function ? layer.functions : taken, item[0], item, clashes);
+    if (item.tag == Tag::let) layer.lets.emplace(name, &item);
+    if (item.tag != Tag::param) continue;
+    // A rule's own `param` may not take the name of one that the runtime or a parent reads.
+    if (layer.parent != nullptr && layer.parent->declarations.contains(name)) {
+      report(item[0].location, fmt::format("`{}` already has a property `{}`", rule.name, name),
+             fmt::format("to set it, write `{} = ...` without `param`", name));
+    }
+    layer.declarations.emplace(name, Declaration{&item, &layer});
+    layer.values[name] = &item[2];
+  }
+  for (Diagnostic& clash : clashes) report(std::move(clash));
+
+  for (const Syntax& item : layer.body->children) {
+    if (item.tag == Tag::property) assign(layer, rule, item[0], item[1]);
+  }
+  for (auto [next, end] = settings_by_body_.equal_range(layer.body); next != end; ++next) {
+    const Syntax& setting = *next->second;
+    assign(layer, rule, setting[0][1], setting[1]);
+  }
+}
+
+void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const Syntax& value) {
+  if (layer.declarations.contains(name.text())) {
+    layer.values[name.text()] = &value;
+    return;
+  }
+  if (value.tag == Tag::broken) return;
+  std::vector<std::string> known;
+  for (const auto& [property, declaration] : layer.declarations) known.emplace_back(property);
+  std::string hint = suggest(name.text(), known);
+  if (hint.empty()) hint = "to add a property write `param`; for a private name, `let`";
+  report(name.location,
+         fmt::format("this {} has no property `{}`", name_of(rule.kind), name.text()), hint);
+}
+
+void Lowering::finish(Instance& instance) {
+  Rule& rule = *instance.rule;
+  for (const auto& [name, declaration] : instance.top->declarations) {
+    const NodeId node = property(instance, name, rule.location);
+    const Location& location = setter_of(instance.top, name)->values.at(name)->location;
+    if (const Diagnostic* fault = graph_.certain_fault(node)) {
+      Diagnostic located = *fault;
+      blame(located, rule.location);
+      report(std::move(located));
+    }
+    rule.properties.push_back({std::string(name), node, location});
+  }
+  const Layer& own = *instance.top;
+  if (!own.body->location.source->shipped)
+    check_unused(own.lets, own.functions, own.scope_for(instance));
+  if (rule.kind == Kind::network) list_presets(instance);
+}
+
+void Lowering::list_presets(Instance& network) {
+  const auto add = [&](const Module& module, const std::string& prefix) {
+    for (const auto& [name, item] : module.rules) {
+      const std::string preset = prefix + std::string(name);
+      if ((*item)[0].text() != "road" || network.rule->presets.contains(preset)) continue;
+      const NodeId road = named_rule({item, &module}, network.rule->location);
+      network.rule->presets.emplace(preset, graph_[road].value.as<const Rule*>());
+    }
+  };
+  for (const Layer* layer = network.top; layer->parent != nullptr; layer = layer->parent) {
+    const Module& file = *layer->around.module;
+    add(file, "");
+    for (const Module* imported : file.imports) add(*imported, "");
+    for (const auto& [alias, imported] : file.aliases) add(*imported, std::string(alias) + ".");
+  }
+  for (const Module* module : modules_.stdlib()) add(*module, "");
+}
+
+}  // namespace wayside

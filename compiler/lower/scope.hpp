@@ -1,0 +1,53 @@
+#pragma once
+
+#include "compiler/lower/modules.hpp"
+#include "runtime/graph/program.hpp"
+
+namespace wayside {
+
+struct Layer;
+
+/// A rule being specialised. Its layers' expressions are all read with it as their own rule, which
+/// is what makes binding late.
+struct Instance {
+  Rule* rule;
+  const Layer* top;
+  const Instance* creator;  ///< The rule in whose property it is written, if it has no name.
+};
+
+/// A function's parameter or a loop's variable.
+struct Local {
+  std::string_view name;
+  NodeId node;
+  const Local* previous;
+};
+
+/// Where an expression is written, and for which rule it is being read.
+struct Scope {
+  const Module* module = nullptr;
+  Instance* self = nullptr;
+  const Layer* layer = nullptr;
+  const Local* locals = nullptr;
+};
+
+/// A `param`, and the body that it is in.
+struct Declaration {
+  const Syntax* param;
+  const Layer* layer;
+};
+
+/// One `{ }` in a chain of inheritance. Children share their parents' layers.
+struct Layer {
+  const Syntax* body = nullptr;
+  const Layer* parent = nullptr;
+  Scope around;
+  Instance* owner = nullptr;  ///< The rule that ends with this layer.
+  Names values;               ///< The expressions that it gives to properties.
+  Names lets;
+  Names functions;
+  std::map<std::string_view, Declaration> declarations;  ///< With those that it inherits.
+
+  [[nodiscard]] Scope scope_for(Instance& self) const { return {around.module, &self, this}; }
+};
+
+}  // namespace wayside

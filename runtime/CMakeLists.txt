@@ -1,0 +1,16 @@
+wayside_layer(runtime/schema)
+wayside_layer(runtime/graph USES wayside_schema)
+wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE GEOS::geos_c TBB::tbb)
+target_include_directories(wayside_geometry SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
+wayside_layer(runtime/terrain USES wayside_geometry PRIVATE TBB::tbb)
+wayside_layer(runtime/roads USES wayside_terrain wayside_schema PRIVATE TBB::tbb)
+wayside_layer(runtime/shapes USES wayside_geometry wayside_graph)
+wayside_layer(runtime/flora USES wayside_geometry)
+
+wayside_layer(runtime/formats
+  USES wayside_roads wayside_graph
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG TBB::tbb TinyGLTF::TinyGLTF)
+wayside_layer(runtime/build USES wayside_formats wayside_shapes wayside_flora PRIVATE TBB::tbb)
+
+add_library(wayside::runtime ALIAS wayside_build)

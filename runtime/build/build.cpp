@@ -1,0 +1,65 @@
+#include "runtime/build/build.hpp"
+
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include "runtime/build/flower_bed.hpp"
+#include "runtime/build/world.hpp"
+
+namespace wayside {
+namespace {
+
+bool is_buildable(const Rule* rule) {
+  return rule->kind == Kind::world || rule->kind == Kind::flower || rule->kind == Kind::road ||
+         rule->kind == Kind::bridge || rule->kind == Kind::terrain;
+}
+
+}  // namespace
+
+const Rule& rule_to_build(const Program& program) {
+  constexpr std::string_view buildable = "world, terrain, flower, road or bridge";
+  if (const Rule* rule = program.requested) {
+    if (is_buildable(rule)) return *rule;
+    throw Fault(rule->location, fmt::format("a {} does not build alone; only a {} does",
+                                            name_of(rule->kind), buildable));
+  }
+  std::vector<const Rule*> candidates;
+  std::ranges::copy_if(program.declared, std::back_inserter(candidates),
+                       [](const Rule* rule) { return rule->kind == Kind::world; });
+  if (candidates.empty())
+    std::ranges::copy_if(program.declared, std::back_inserter(candidates), is_buildable);
+  if (candidates.empty())
+    throw Fault({program.source}, fmt::format("this file has no {} to build", buildable));
+  if (candidates.size() == 1) return *candidates.front();
+  std::vector<std::string_view> names;
+  for (const Rule* rule : candidates) names.push_back(rule->name);
+  throw Fault(candidates.front()->location, "this file has several rules to build",
+              fmt::format("name one after the file: {}", fmt::join(names, ", ")));
+}
+
+BuildReport build(const Program& program, const Rule& rule, const BuildOptions& options,
+                  Sources& sources, Diagnostics& warnings) {
+  const int threads =
+      options.threads > 0 ? options.threads : tbb::this_task_arena::max_concurrency();
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  static_cast<std::size_t>(threads));
+  Job job(program, options, sources, warnings);
+  tbb::task_arena(threads).execute([&] {
+    blaming(rule.location, [&] {
+      if (options.count != 1 && (rule.kind == Kind::world || rule.kind == Kind::terrain)) {
+        throw Problem(
+            fmt::format("--count is for a flower, road or bridge; for another {} use --seed",
+                        name_of(rule.kind)));
+      }
+      if (rule.kind == Kind::flower) {
+        build_flower_bed(job, rule);
+      } else {
+        build_world(job, rule);
+      }
+    });
+  });
+  return job.report;
+}
+
+}  // namespace wayside

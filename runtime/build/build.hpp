@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "runtime/graph/program.hpp"
+
+namespace wayside {
+
+struct BuildOptions {
+  std::filesystem::path output;  ///< A `.glb` file, or else a folder.
+  std::uint64_t seed = 0;
+  std::size_t count = 1;  ///< How many specimens of a flower, road or bridge.
+  int threads = 0;        ///< 0 for one on each core.
+  /// Called from any thread, after each chunk.
+  std::function<void(std::size_t done, std::size_t total)> on_progress = {};
+};
+
+struct BuildReport {
+  struct Stage {
+    std::string name;
+    double seconds;
+  };
+  std::vector<Stage> stages;
+  std::size_t chunks = 0;
+  std::size_t triangles = 0;
+};
+
+/// The rule that was asked for; else the file's one world; else its one buildable rule.
+const Rule& rule_to_build(const Program& program);
+
+/// Builds a rule and writes it. Throws a `Fault`, and then has changed no file.
+BuildReport build(const Program& program, const Rule& rule, const BuildOptions& options,
+                  Sources& sources, Diagnostics& warnings);
+
+}  // namespace wayside

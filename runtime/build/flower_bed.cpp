@@ -1,0 +1,52 @@
+#include "runtime/build/flower_bed.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/build/species.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr std::size_t flowers_per_chunk = 64;
+
+/// Room for the widest of the first few variants, whose number does not depend on the count.
+double pitch_of(const Job& job, const Rule& species) {
+  constexpr std::size_t sample = 8;
+  Arena arena;
+  float radius = 0;
+  grow_variants(job, species, 0, sample, arena,
+                [&](std::size_t /*variant*/, const LabelledMesh& flower) {
+                  for (const Float3& at : flower.mesh.positions)
+                    radius = std::max({radius, std::abs(at.x()), std::abs(at.z())});
+                });
+  return 2.5 * radius;
+}
+
+}  // namespace
+
+void build_flower_bed(Job& job, const Rule& species) {
+  const std::size_t count = job.options.count;
+  const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(count))));
+  const double pitch = count > 1 ? pitch_of(job, species) : 0;
+  const auto place_of = [&](std::size_t variant) -> Vec3 {
+    const std::size_t row = variant / columns;
+    return Vec3(static_cast<double>(variant % columns), static_cast<double>(row), 0) * pitch;
+  };
+  Output output(job.options.output, (count + flowers_per_chunk - 1) / flowers_per_chunk);
+  job.write_chunks(output, [&](std::size_t number, Workbench& bench) {
+    const std::size_t first = number * flowers_per_chunk;
+    bench.chunk.reset(fmt::format("chunk_{}", number), place_of(first).array().floor());
+    grow_variants(
+        job, species, first, std::min(flowers_per_chunk, count - first), bench.arena,
+        [&](std::size_t variant, const LabelledMesh& flower) {
+          const LabelledMesh* parts = &flower;
+          bench.chunk.place(
+              bench.chunk.add_mesh(fmt::format("{} {}", species.name, variant + 1), {&parts, 1}),
+              {place_of(variant)});
+        });
+  });
+  job.end_stage("chunks");
+  job.commit(output, {species.name, job.options.seed});
+}
+
+}  // namespace wayside

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/build/job.hpp"
+
+namespace wayside {
+
+/// Builds `--count` variants of a flower in rows. The first stands on the origin.
+void build_flower_bed(Job& job, const Rule& species);
+
+}  // namespace wayside

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+
+#include "runtime/build/build.hpp"
+#include "runtime/build/materials.hpp"
+#include "runtime/formats/output.hpp"
+#include "runtime/graph/kernel.hpp"
+
+namespace wayside {
+
+/// One thread's memory, reused from chunk to chunk.
+struct Workbench {
+  Arena arena;
+  MeshSet meshes;
+  MeshSet shared_meshes;
+  Chunk chunk;
+};
+
+/// What all stages of one build share.
+class Job {
+ public:
+  Job(const Program& program, const BuildOptions& options, Sources& sources, Diagnostics& warnings)
+      : program(program),
+        options(options),
+        sources(sources),
+        warnings(warnings),
+        materials(program, options.seed, sources) {}
+
+  [[nodiscard]] Kernel kernel(Arena& arena, std::size_t rows = 1,
+                              const Ground* ground = nullptr) const {
+    return {program, {arena, ground}, options.seed, rows};
+  }
+
+  /// Notes the time since the stage before ended.
+  void end_stage(std::string name);
+
+  /// Calls `fill(number, bench)` for each chunk, in parallel, and writes `bench.chunk`. Of several
+  /// faults, that of the first chunk is thrown, whatever the number of threads.
+  void write_chunks(Output& output, const std::function<void(std::size_t, Workbench&)>& fill) const;
+
+  void commit(Output& output, const Summary& summary);
+
+  const Program& program;
+  const BuildOptions& options;
+  Sources& sources;
+  Diagnostics& warnings;
+  Materials materials;
+  BuildReport report;
+
+ private:
+  std::chrono::steady_clock::time_point stage_start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace wayside

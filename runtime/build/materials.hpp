@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "runtime/geometry/material.hpp"
+#include "runtime/graph/program.hpp"
+
+namespace wayside {
+
+/// The program's materials. Each is evaluated when first needed, from any thread.
+class Materials {
+ public:
+  Materials(const Program& program, std::uint64_t seed, Sources& sources);
+
+  /// It is blank until it is loaded, so that naming a material costs nothing.
+  [[nodiscard]] const Material* of(const Rule* rule) const { return &entries_.at(rule); }
+
+  /// Evaluates it, and reads or bakes its textures.
+  void load(const Material* material) const;
+
+ private:
+  struct Entry : Material {
+    const Rule* rule = nullptr;
+    std::mutex mutex;
+    bool is_loaded = false;
+    std::array<std::optional<Texture>, 2> images;
+  };
+
+  void evaluate(Entry& entry) const;
+
+  const Program& program_;
+  std::uint64_t seed_;
+  Sources& sources_;
+  mutable std::map<const Rule*, Entry> entries_;
+};
+
+}  // namespace wayside

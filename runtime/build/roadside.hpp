@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/build/part_writer.hpp"
+#include "runtime/build/site.hpp"
+#include "runtime/roads/network.hpp"
+
+namespace wayside {
+
+/// Runs the rules for what carries a road and what stands along it.
+class Roadside {
+ public:
+  Roadside(const Job& job, const Site& site, const Network& network, const Ground& ground,
+           Arena& arena, PartWriter& writer)
+      : job_(job),
+        site_(site),
+        network_(network),
+        ground_(ground),
+        arena_(arena),
+        writer_(writer) {}
+
+  void add_bridge(const Stretch& span);
+  void add_props(const Road& road, const Interval& interval);
+  /// What stands at its arms and, if it is in the air, what carries it.
+  void add_junction(const Junction& junction);
+
+ private:
+  Kernel kernel_at(const Road& road, const Interval& interval);
+  void add_span(const Road& road, const Interval& interval, const Path& path, const List& edges,
+                const Rule* style, std::string_view property);
+
+  const Job& job_;
+  const Site& site_;
+  const Network& network_;
+  const Ground& ground_;
+  Arena& arena_;
+  PartWriter& writer_;
+};
+
+}  // namespace wayside

@@ -1,0 +1,151 @@
+#include "runtime/build/scatter.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/build/species.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr double spot_limit = 1e9;
+constexpr std::size_t flowers_per_chunk_limit = 5'000'000;
+constexpr double paving_margin = 0.3;  // metres that stay bare beside a road
+
+/// The draws from a spot's key.
+enum SpotDraw : Key { thinning, variant, turn };
+
+}  // namespace
+
+/// Takes spots in batches, and asks the rule about each batch at once.
+class Scatter::Planter {
+ public:
+  Planter(const Scatter& scatter, const Tile& tile, const Earthworks& earthworks, Workbench& bench)
+      : scatter_(scatter),
+        tile_(tile),
+        earthworks_(earthworks),
+        bench_(bench),
+        meshes_(scatter.variants_.size()) {}
+
+  void add(const Spot& spot) {
+    constexpr std::size_t batch = 1024;
+    spots_.push_back(spot);
+    if (spots_.size() == batch) flush();
+  }
+
+  void flush() {
+    const Rule& rule = scatter_.rule_;
+    arena_.reset();
+    Kernel kernel = scatter_.job_.kernel(arena_, spots_.size(), &earthworks_);
+    ground_.resize(spots_.size());
+    std::ranges::transform(spots_, ground_.begin(),
+                           [&](const Spot& spot) { return tile_.sample(spot.position); });
+    const auto bind_if_read = [&](Input input, const auto& value_of_row) {
+      if (kernel.reads(rule, "density", set_of(input)) ||
+          kernel.reads(rule, "scale", set_of(input)))
+        kernel.bind_rows(input, value_of_row);
+    };
+    bind_if_read(Input::place, [&](std::size_t i) { return spots_[i].key; });
+    bind_if_read(Input::ground_east, [&](std::size_t i) { return spots_[i].position.x(); });
+    bind_if_read(Input::ground_north, [&](std::size_t i) { return spots_[i].position.y(); });
+    bind_if_read(Input::ground_height, [&](std::size_t i) { return ground_[i].height; });
+    bind_if_read(Input::ground_slope,
+                 [&](std::size_t i) { return std::atan(ground_[i].gradient.norm()); });
+    bind_if_read(Input::ground_road_distance,
+                 [&](std::size_t i) { return road_distance(root(i)); });
+
+    const Column densities = kernel.column(rule, "density");
+    const Column scales = kernel.column(rule, "scale");
+    for (std::size_t i = 0; i < spots_.size(); ++i) {
+      if (draw(spots_[i].key, thinning) < densities[i].number() &&
+          earthworks_.distance_to_road(root(i), paving_margin) >= paving_margin) {
+        plant(spots_[i], root(i), scales[i].number());
+      }
+    }
+    spots_.clear();
+  }
+
+ private:
+  [[nodiscard]] Vec3 root(std::size_t i) const {
+    return raised(spots_[i].position, ground_[i].height);
+  }
+
+  /// The spot before is close by, so its answer bounds the search.
+  double road_distance(const Vec3& point) {
+    constexpr double no_road = 1e9;
+    const double bound =
+        std::min(latest_distance_ + (point - latest_point_).norm() + 1e-6, no_road);
+    latest_point_ = point;
+    return latest_distance_ = earthworks_.distance_to_road(point, bound);
+  }
+
+  void plant(const Spot& spot, const Vec3& root, double scale) {
+    if (bench_.chunk.contents().nodes.size() > flowers_per_chunk_limit) {
+      throw Fault(
+          scatter_.rule_.location_of("spacing"),
+          fmt::format("this puts more than {} flowers in one chunk", flowers_per_chunk_limit));
+    }
+    const std::size_t number = spot.species * scatter_.variants_each_ +
+                               mix_keys(spot.key, variant) % scatter_.variants_each_;
+    std::optional<int>& mesh = meshes_[number];
+    const LabelledMesh* flower = &scatter_.variants_[number].flower;
+    if (!mesh) mesh = bench_.chunk.add_mesh(scatter_.variants_[number].name, {&flower, 1});
+    bench_.chunk.place(*mesh, {root, 2 * pi * draw(spot.key, turn), scale});
+  }
+
+  const Scatter& scatter_;
+  const Tile& tile_;
+  const Earthworks& earthworks_;
+  Workbench& bench_;
+  Arena arena_;
+  std::vector<Spot> spots_;
+  std::vector<GroundSample> ground_;
+  std::vector<std::optional<int>> meshes_;
+  Vec3 latest_point_ = Vec3::Zero();
+  double latest_distance_ = infinity;
+};
+
+Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land) : job_(job), rule_(rule) {
+  Arena arena;
+  Kernel kernel = job.kernel(arena);
+  spacing_ = kernel.get<double>(rule, "spacing");
+  variants_each_ = kernel.get<unsigned>(rule, "variants");
+  const auto species = kernel.get<List>(rule, "species");
+  const auto* weights = kernel.get<const List*>(rule, "weights");
+  if (species.empty())
+    throw Fault(rule.location_of("species"), "a scatter needs at least one of `species`");
+  if (weights != nullptr && weights->size() != species.size()) {
+    throw Fault(rule.location_of("weights"), fmt::format("there are {} species, but {} weights",
+                                                         species.size(), weights->size()));
+  }
+  if (const double spots = land.volume() * spots_per_square / square(spacing_);
+      spots > spot_limit) {
+    throw Fault(
+        rule.location_of("spacing"),
+        fmt::format("this spacing gives about {:.0f} places for flowers, and the limit is {:.0f}",
+                    spots, spot_limit));
+  }
+  for (std::size_t i = 0; i < species.size(); ++i) {
+    const Rule& flower = species[i].as<Rule>();
+    const Key key =
+        mix_keys(mix_keys(hash_text(rule.identity), hash_text(flower.identity)), job.options.seed);
+    const double weight = weights != nullptr ? (*weights)[i].number() : 1;
+    if (const auto twin = std::ranges::find(sowings_, key, &Sowing::key); twin != sowings_.end()) {
+      twin->weight += weight;
+    } else if (weight > 0) {
+      sowings_.push_back({key, weight});
+      grow_variants(job, flower, 0, variants_each_, arena,
+                    [&](std::size_t number, const LabelledMesh& grown) {
+                      variants_.push_back({fmt::format("{} {}", flower.name, number + 1), grown});
+                    });
+    }
+  }
+}
+
+void Scatter::plant(const Box2& area, const Tile& tile, const Earthworks& earthworks,
+                    Workbench& bench) const {
+  Planter planter(*this, tile, earthworks, bench);
+  each_spot(sowings_, spacing_, area, [&](const Spot& spot) { planter.add(spot); });
+  planter.flush();
+}
+
+}  // namespace wayside

@@ -1,0 +1,89 @@
+#include "runtime/build/site.hpp"
+
+#include <fmt/format.h>
+
+namespace wayside {
+namespace {
+
+constexpr std::size_t specimen_limit = 10'000;
+
+DrawnRoad specimen_road(const Rule& rule, std::size_t number, std::vector<Vec3> points) {
+  DrawnRoad road;
+  road.id = fmt::format("{} {}", rule.name, number + 1);
+  road.location = rule.location;
+  road.points = std::move(points);
+  return road;
+}
+
+void lay_out_roads(Job& job, const Rule& rule, Site& site) {
+  for (std::size_t i = 0; i < job.options.count; ++i) {
+    const double east =
+        static_cast<double>(i) *
+        (site.roads.all().empty() ? 0
+                                  : 4 * site.roads.all().front().preset.outer_half_width() + 30);
+    DrawnRoad road = specimen_road(
+        rule, i, {{east, 0, 0}, {east, 70, 0}, {east + 20, 70, 0}, {east + 20, 140, 0}});
+    road.preset = rule.name;
+    road.is_bezier = true;
+    site.roads.add(std::move(road), rule);
+  }
+}
+
+void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
+  constexpr double cell = 4;
+  constexpr int rows_each = 30;
+  Arena arena;
+  Kernel kernel = job.kernel(arena);
+  const auto length = kernel.get<double>(rule, "specimen_length");
+  const auto depth = kernel.get<double>(rule, "specimen_depth");
+  const double width = cell * std::ceil(length / cell + 24);
+  Heightfield gorge{{Vec2::Zero(),
+                     {cell, cell},
+                     static_cast<int>(width / cell) + 1,
+                     rows_each * static_cast<int>(job.options.count) + 1}};
+  for (int row = 0; row < gorge.rows; ++row) {
+    for (int column = 0; column < gorge.columns; ++column) {
+      const double inside = length / 2 + 6 - std::abs(column * cell - width / 2);
+      gorge.heights.push_back(
+          static_cast<float>(-depth * ease(inside / std::min(depth + 8, length / 2))));
+    }
+  }
+  site.land = load_land(job, *job.program.plain.at(Kind::terrain), std::move(gorge));
+  site.bridge = &rule;
+  for (std::size_t i = 0; i < job.options.count; ++i) {
+    const double north = (static_cast<double>(i) + 0.5) * rows_each * cell;
+    DrawnRoad road = specimen_road(rule, i, {{cell, north, 0}, {width - cell, north, 0}});
+    road.has_heights = true;
+    site.roads.add(std::move(road), *job.program.plain.at(Kind::road));
+  }
+}
+
+}  // namespace
+
+Site load_site(Job& job, const Rule& rule) {
+  Site site{{}, RoadSources(job)};
+  if (job.options.count > specimen_limit)
+    throw Problem(fmt::format("--count is at most {} for a road or a bridge", specimen_limit));
+  if (rule.kind == Kind::road) lay_out_roads(job, rule, site);
+  if (rule.kind == Kind::bridge) lay_out_bridges(job, rule, site);
+  if (rule.kind == Kind::terrain) site.land = load_land(job, rule);
+  if (rule.kind != Kind::world) return site;
+
+  Arena arena;
+  Kernel kernel = job.kernel(arena);
+  if (const auto* terrain = kernel.get<const Rule*>(rule, "terrain"))
+    site.land = load_land(job, *terrain);
+  for (const Value roads : kernel.get<List>(rule, "roads")) site.roads.add_rule(roads.as<Rule>());
+  for (const Value scatter : kernel.get<List>(rule, "scatter"))
+    site.scatters.push_back(scatter.as<const Rule*>());
+  if (!site.land && !site.scatters.empty()) {
+    throw Fault(rule.location_of("scatter"), "a scatter needs a terrain, which says where it ends",
+                "level ground is `terrain = terrain { size = [100m, 100m] }`");
+  }
+  if (!site.land && site.roads.all().empty())
+    throw Fault(rule.location,
+                "this world has no terrain and no roads, so there is nothing to build");
+  return site;
+}
+
+}  // namespace wayside

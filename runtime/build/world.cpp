@@ -1,0 +1,131 @@
+#include "runtime/build/world.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+
+#include "runtime/build/chunk_plan.hpp"
+#include "runtime/build/roadside.hpp"
+#include "runtime/build/scatter.hpp"
+#include "runtime/formats/road_file.hpp"
+#include "runtime/roads/junction_mesh.hpp"
+#include "runtime/roads/stretch_mesh.hpp"
+
+namespace wayside {
+namespace {
+
+/// All that is settled before the first chunk, and only read after.
+struct Plan {
+  const Site& site;
+  const Network& network;
+  const Earthworks& earthworks;
+  std::vector<Scatter> scatters;
+};
+
+void add_terrain(const Plan& plan, const Land& land, const ChunkPlan& square, Workbench& bench,
+                 Heightfield* shaped) {
+  if (!land.has_mesh && plan.scatters.empty() && shaped == nullptr) return;
+  thread_local Tile tile;
+  tile.shape(plan.earthworks, square.column, square.row);
+  if (shaped != nullptr) tile.copy_to(*shaped);
+  if (land.has_mesh || !plan.scatters.empty()) tile.simplify(land.has_mesh ? land.tolerance : 0);
+  if (land.has_mesh)
+    tile.add_to(bench.meshes[{"terrain", land.rule->name, land.material}], land.colours);
+  for (const Scatter& scatter : plan.scatters)
+    scatter.plant(square.area, tile, plan.earthworks, bench);
+}
+
+void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workbench& bench,
+                Heightfield* shaped) {
+  const std::optional<Land>& land = plan.site.land;
+  const Vec2 centre = square.area.center();
+  const Vec3 origin = raised(centre, land ? land->field.height_at(centre) : 0).array().round();
+  bench.chunk.reset(fmt::format("chunk_{}_{}", square.column, square.row), origin);
+  bench.meshes.reset(origin);
+  if (land && square.has_terrain) add_terrain(plan, *land, square, bench, shaped);
+
+  const Network& network = plan.network;
+  PartWriter writer(job, bench);
+  Roadside roadside(job, plan.site, network, plan.earthworks, bench.arena, writer);
+  for (const auto& [stretch, interval] : square.paving)
+    add_stretch(network, *stretch, interval, bench.meshes);
+  for (const Junction* junction : square.junctions) {
+    add_junction(*junction, network.roads, bench.meshes);
+    roadside.add_junction(*junction);
+  }
+  for (const Stretch* span : square.spans) roadside.add_bridge(*span);
+  for (const auto& [stretch, interval] : square.props)
+    roadside.add_props(network.roads[stretch->road], interval);
+  writer.finish();
+}
+
+/// For a heightmap that is coarser than the mesh, and so must be shaped on its own.
+void shape_whole(const Land& land, std::span<const Pad> pads, Heightfield& shaped) {
+  const Earthworks earthworks(&land.field, 1, land.tolerance, pads);
+  const std::vector<ChunkPlan> squares = plan_chunks({}, &shaped);
+  tbb::parallel_for(std::size_t{0}, squares.size(), [&](std::size_t i) {
+    thread_local Tile tile;
+    tile.shape(earthworks, squares[i].column, squares[i].row);
+    tile.copy_to(shaped);
+  });
+}
+
+}  // namespace
+
+void build_world(Job& job, const Rule& rule) {
+  const Site site = load_site(job, rule);
+  const Land* land = site.land ? &*site.land : nullptr;
+  const Heightfield* field = land != nullptr ? &land->field : nullptr;
+  job.end_stage("inputs");
+
+  const Network network = plan_network(site.roads.all(), field, job.warnings);
+  job.end_stage("roads");
+
+  const int refinement =
+      land != nullptr && land->has_mesh && !network.pads.empty() ? land->refinement() : 1;
+  const Earthworks earthworks(field, refinement, land != nullptr ? land->tolerance : 0,
+                              network.pads);
+  Plan plan{site, network, earthworks, {}};
+  for (const Rule* scatter : site.scatters)
+    plan.scatters.emplace_back(job, *scatter, earthworks.lattice().bounds());
+  const std::vector<ChunkPlan> squares =
+      plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr);
+  job.end_stage("plan");
+
+  Output output(job.options.output, squares.size());
+  const bool has_heightmap = land != nullptr && output.is_folder();
+  if (land != nullptr && !land->has_mesh && !has_heightmap) {
+    job.warnings.push_back(
+        {land->rule->location_of("mesh"),
+         "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
+         "build into a folder to get it",
+         {},
+         Severity::warning});
+  }
+  Heightfield shaped;
+  if (has_heightmap) shaped = {*field, std::vector<float>(field->size())};
+  tbb::parallel_invoke(
+      [&] {
+        if (output.is_folder())
+          output.add_file(roads_name, write_road_file(site.roads.all(), network));
+      },
+      [&] {
+        job.write_chunks(output, [&](std::size_t number, Workbench& bench) {
+          fill_chunk(job, plan, squares[number], bench,
+                     has_heightmap && refinement == 1 ? &shaped : nullptr);
+        });
+      });
+  job.end_stage("chunks");
+
+  Summary summary{rule.name, job.options.seed, field != nullptr ? field->origin : Vec2::Zero()};
+  if (has_heightmap) {
+    if (refinement > 1) shape_whole(*land, network.pads, shaped);
+    const RawFormat format = export_format(job, *land, shaped);
+    summary.heightmap = {shaped, format};
+    output.add_file(heightmap_name, write_raw(shaped, format));
+    job.end_stage("heightmap");
+  }
+  job.commit(output, summary);
+}
+
+}  // namespace wayside

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/build/job.hpp"
+
+namespace wayside {
+
+/// Plans, then meshes: a world, a terrain, or specimens of a road or a bridge.
+void build_world(Job& job, const Rule& rule);
+
+}  // namespace wayside

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/vectors.hpp"
+
+namespace wayside {
+
+/// One species' claim on a scatter's ground.
+struct Sowing {
+  Key key;
+  double weight = 1;
+};
+
+/// A place where a flower may grow.
+struct Spot {
+  Vec2 position;
+  Key key;
+  std::size_t species;
+};
+
+/// About how many spots there are in a square of side `spacing`.
+inline constexpr double spots_per_square = 0.66;
+
+/// Visits the spots in an area, which holds its south and west edges. No two on the whole map are
+/// closer than `spacing`. Each species has a blue-noise pattern of its own, and where two clash a
+/// draw decides, so a new species takes some spots from the others and moves none.
+void each_spot(std::span<const Sowing> species, double spacing, const Box2& area,
+               const std::function<void(const Spot&)>& visit);
+
+}  // namespace wayside

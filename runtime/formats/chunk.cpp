@@ -1,0 +1,150 @@
+#include "runtime/formats/chunk.hpp"
+
+#include <cstring>
+
+#include "runtime/formats/files.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr int absent = ChunkContents::absent;
+
+Eigen::AlignedBox3f bounds_of(std::span<const Float3> positions) {
+  // Four points at a time fill whole vector registers.
+  using Block = Eigen::Array<float, 12, 1>;
+  Block low = positions.front().replicate<4, 1>();
+  Block high = low;
+  std::size_t i = 0;
+  for (; i + 4 <= positions.size(); i += 4) {
+    Block block;
+    std::memcpy(block.data(), &positions[i], sizeof(block));
+    low = low.min(block);
+    high = high.max(block);
+  }
+  Eigen::AlignedBox3f bounds(low.reshaped(3, 4).rowwise().minCoeff().matrix(),
+                             high.reshaped(3, 4).rowwise().maxCoeff().matrix());
+  for (; i < positions.size(); ++i) bounds.extend(positions[i]);
+  return bounds;
+}
+
+/// The direction of growing u at each vertex, and in w the hand that makes the bitangent point up
+/// the image, as glTF's normal maps have it.
+std::vector<Eigen::Vector4f> tangents_of(const Mesh& mesh) {
+  std::vector<Float3> along_u(mesh.positions.size(), Float3::Zero());
+  std::vector<Float3> along_v = along_u;
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const std::span<const std::uint32_t, 3> corners(&mesh.indices[i], 3);
+    const Float3 p = mesh.positions[corners[1]] - mesh.positions[corners[0]];
+    const Float3 q = mesh.positions[corners[2]] - mesh.positions[corners[0]];
+    const Float2 s = mesh.uvs[corners[1]] - mesh.uvs[corners[0]];
+    const Float2 t = mesh.uvs[corners[2]] - mesh.uvs[corners[0]];
+    const float hand = s.x() * t.y() < s.y() * t.x() ? -1 : 1;
+    for (const std::uint32_t corner : corners) {
+      along_u[corner] += (p * t.y() - q * s.y()) * hand;
+      along_v[corner] += (q * s.x() - p * t.x()) * hand;
+    }
+  }
+  std::vector<Eigen::Vector4f> tangents(along_u.size());
+  for (std::size_t i = 0; i < tangents.size(); ++i) {
+    const Float3& normal = mesh.normals[i];
+    const Float3 flat = along_u[i] - normal * normal.dot(along_u[i]);
+    const Float3 tangent =
+        flat.squaredNorm() > 1e-20F ? flat.normalized() : normal.unitOrthogonal();
+    tangents[i] = {tangent.x(), tangent.y(), tangent.z(),
+                   normal.cross(tangent).dot(along_v[i]) > 0 ? -1.0F : 1.0F};
+  }
+  return tangents;
+}
+
+}  // namespace
+
+void Chunk::reset(std::string name, const Vec3& origin) {
+  contents_ = {std::move(name), origin};
+  for (std::string& stream : streams_) stream.clear();
+  latest_.fill(absent);
+}
+
+int Chunk::add_accessor(Stream stream, std::string_view bytes, std::size_t item_size) {
+  const auto number = static_cast<std::size_t>(stream);
+  std::string& held = streams_[number];
+  // Flowers of one species have the same UVs and triangles.
+  if (latest_[number] != absent && stream != Stream::vectors) {
+    const auto& latest = contents_.accessors[static_cast<std::size_t>(latest_[number])];
+    if (latest.item_size == item_size &&
+        std::string_view(held).substr(latest.offset, latest.count * item_size) == bytes)
+      return latest_[number];
+  }
+  contents_.accessors.push_back({stream, held.size(), bytes.size() / item_size, item_size});
+  held.append(bytes);
+  held.resize((held.size() + 3) / 4 * 4);
+  contents_.stream_sizes[number] = held.size();
+  return latest_[number] = static_cast<int>(contents_.accessors.size()) - 1;
+}
+
+ChunkContents::Primitive Chunk::add_primitive(const Mesh& mesh, const Material& material) {
+  const auto add = [&]<class T>(Stream stream, const std::vector<T>& items) {
+    return add_accessor(stream, bytes_of<T>(items), sizeof(T));
+  };
+  ChunkContents::Primitive primitive{.positions = add(Stream::vectors, mesh.positions),
+                                     .material = &material};
+  const Eigen::AlignedBox3f bounds = contents_.accessors.back().bounds = bounds_of(mesh.positions);
+  if (!bounds.sizes().allFinite())
+    throw Problem("a mesh is too large for its positions to be written");
+  primitive.normals = add(Stream::vectors, mesh.normals);
+
+  if (material.tile != 1) {
+    const auto per_metre = static_cast<float>(1 / material.tile);
+    tiled_uvs_.resize(mesh.uvs.size());
+    std::ranges::transform(mesh.uvs, tiled_uvs_.begin(),
+                           [&](const Float2& uv) -> Float2 { return uv * per_metre; });
+  }
+  primitive.uvs = add(Stream::uvs, material.tile != 1 ? tiled_uvs_ : mesh.uvs);
+  if (!mesh.colours.empty()) primitive.colours = add(Stream::colours, mesh.colours);
+  if (material.normal_map != nullptr) primitive.tangents = add(Stream::fours, tangents_of(mesh));
+
+  // The index 65535 is reserved.
+  if (mesh.positions.size() <= 65535) {
+    short_indices_.assign(mesh.indices.begin(), mesh.indices.end());
+    primitive.indices = add(Stream::indices, short_indices_);
+  } else {
+    primitive.indices = add(Stream::indices, mesh.indices);
+  }
+  return primitive;
+}
+
+int Chunk::add_mesh(std::string name, std::span<const LabelledMesh* const> parts) {
+  ChunkContents::SharedMesh shared{std::move(name), parts.front()->label.role,
+                                   parts.front()->label.rule};
+  for (const LabelledMesh* part : parts) {
+    if (part->mesh.indices.empty()) continue;
+    const auto& primitive =
+        shared.primitives.emplace_back(add_primitive(part->mesh, *part->label.material));
+    shared.bounds.extend(contents_.accessors[static_cast<std::size_t>(primitive.positions)].bounds);
+    shared.triangles += part->mesh.indices.size() / 3;
+  }
+  if (shared.primitives.empty()) return absent;
+  contents_.meshes.push_back(std::move(shared));
+  return static_cast<int>(contents_.meshes.size()) - 1;
+}
+
+void Chunk::place(int mesh, const Placement& placement) {
+  if (mesh == absent) return;
+  contents_.nodes.push_back({mesh, placement});
+  const Eigen::AlignedBox3f& local = contents_.meshes[static_cast<std::size_t>(mesh)].bounds;
+  Vec3 low(local.min().x(), -local.max().z(), local.min().y());
+  Vec3 high(local.max().x(), -local.min().z(), local.max().y());
+  if (placement.turn != 0) {
+    high.head<2>().setConstant(plan(high.cwiseMax(-low)).norm());
+    low.head<2>() = -plan(high);
+  }
+  contents_.bounds.extend(placement.position + low * placement.scale)
+      .extend(placement.position + high * placement.scale);
+}
+
+std::array<std::string_view, stream_count> Chunk::streams() const {
+  std::array<std::string_view, stream_count> views;
+  std::ranges::copy(streams_, views.begin());
+  return views;
+}
+
+}  // namespace wayside

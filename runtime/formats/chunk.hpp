@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/geometry/mesh_set.hpp"
+
+namespace wayside {
+
+/// The byte streams of a chunk, each of which becomes one glTF buffer view.
+enum class Stream : std::uint8_t { vectors, uvs, colours, fours, indices };
+inline constexpr std::size_t stream_count = 5;
+
+/// What a chunk holds, without its bytes.
+struct ChunkContents {
+  static constexpr int absent = -1;
+
+  struct Accessor {
+    Stream stream;
+    std::size_t offset;
+    std::size_t count;
+    std::size_t item_size;            ///< In bytes.
+    Eigen::AlignedBox3f bounds = {};  ///< Of positions; else empty.
+  };
+  struct Primitive {
+    int positions = absent;
+    int normals = absent;
+    int uvs = absent;
+    int colours = absent;
+    int tangents = absent;
+    int indices = absent;
+    const Material* material = nullptr;
+  };
+  struct SharedMesh {
+    std::string name;
+    std::string_view role;
+    std::string_view rule;
+    std::vector<Primitive> primitives = {};
+    Eigen::AlignedBox3f bounds = {};
+    std::size_t triangles = 0;
+  };
+  struct Node {
+    int mesh;
+    Placement placement;
+  };
+
+  std::string name;
+  Vec3 origin = Vec3::Zero();  ///< In whole metres.
+  std::vector<Accessor> accessors = {};
+  std::vector<SharedMesh> meshes = {};
+  std::vector<Node> nodes = {};
+  std::array<std::size_t, stream_count> stream_sizes = {};
+  Eigen::AlignedBox3d bounds = {};  ///< In map axes.
+};
+
+/// One chunk being filled. Its memory is reused for the next.
+class Chunk {
+ public:
+  void reset(std::string name, const Vec3& origin);
+
+  /// Adds a mesh with a primitive for each part, which have one role and rule, and returns its
+  /// number; `absent` if they have no triangles.
+  int add_mesh(std::string name, std::span<const LabelledMesh* const> parts);
+  void place(int mesh, const Placement& placement);
+
+  [[nodiscard]] const Vec3& origin() const { return contents_.origin; }
+  [[nodiscard]] const ChunkContents& contents() const { return contents_; }
+  [[nodiscard]] std::array<std::string_view, stream_count> streams() const;
+
+ private:
+  int add_accessor(Stream stream, std::string_view bytes, std::size_t item_size);
+  ChunkContents::Primitive add_primitive(const Mesh& mesh, const Material& material);
+
+  ChunkContents contents_;
+  std::array<std::string, stream_count> streams_;
+  std::array<int, stream_count> latest_ = {};
+  std::vector<std::uint16_t> short_indices_;
+  std::vector<Float2> tiled_uvs_;
+};
+
+}  // namespace wayside

@@ -1,0 +1,229 @@
+#include "runtime/formats/glb.hpp"
+
+#include <fmt/format.h>
+#include <tiny_gltf.h>
+
+#include <sstream>
+
+#include "runtime/formats/files.hpp"
+
+namespace wayside {
+namespace {
+
+template <class T>
+int next_index(const std::vector<T>& items) {
+  return static_cast<int>(items.size());
+}
+
+template <class Floats>
+std::vector<double> doubles(const Floats& floats) {
+  return {floats.begin(), floats.end()};
+}
+
+/// Describes chunks to tinygltf. The binary data is only counted: tinygltf would copy it twice.
+class Describer {
+ public:
+  explicit Describer(std::span<const ChunkContents> chunks) : textures_(textures_of(chunks)) {
+    model_.asset.generator = "Wayside";
+    model_.defaultScene = 0;
+    model_.scenes.emplace_back().name = "Wayside";
+    std::size_t nodes = 0;
+    for (const ChunkContents& chunk : chunks) nodes += chunk.nodes.size() + 1;
+    model_.nodes.reserve(nodes);
+    for (const ChunkContents& chunk : chunks) add_chunk(chunk);
+  }
+
+  void add_images(bool embedded) {
+    for (const Texture* texture : textures_) {
+      model_.textures.emplace_back().source = next_index(model_.images);
+      tinygltf::Image& image = model_.images.emplace_back();
+      image.name = texture->file_name.substr(0, texture->file_name.rfind('.'));
+      image.mimeType = texture->media_type;
+      if (embedded) {
+        image.bufferView = add_view(texture->bytes.size());
+      } else {
+        image.uri = texture->file_name;
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t binary_size() const { return binary_size_; }
+
+  [[nodiscard]] std::string json() const {
+    tinygltf::TinyGLTF writer;
+    writer.SetImageWriter(nullptr, nullptr);
+    std::ostringstream stream;
+    writer.WriteGltfSceneToStream(&model_, stream, false, false);
+    std::string text = std::move(stream).str();
+    text.resize(text.rfind('}'));
+    if (binary_size_ > 0) text += fmt::format(R"(,"buffers":[{{"byteLength":{}}}])", binary_size_);
+    return text + '}';
+  }
+
+ private:
+  int add_view(std::size_t size) {
+    tinygltf::BufferView& view = model_.bufferViews.emplace_back();
+    view.buffer = 0;
+    view.byteOffset = binary_size_;
+    view.byteLength = size;
+    binary_size_ += (size + 3) / 4 * 4;
+    return next_index(model_.bufferViews) - 1;
+  }
+
+  void add_accessors(const ChunkContents& chunk) {
+    std::array<int, stream_count> views = {};
+    for (std::size_t i = 0; i < stream_count; ++i) {
+      if (chunk.stream_sizes[i] > 0) views[i] = add_view(chunk.stream_sizes[i]);
+    }
+    for (const ChunkContents::Accessor& given : chunk.accessors) {
+      tinygltf::Accessor& accessor = model_.accessors.emplace_back();
+      accessor.bufferView = views[static_cast<std::size_t>(given.stream)];
+      accessor.byteOffset = given.offset;
+      accessor.count = given.count;
+      tinygltf::BufferView& view =
+          model_.bufferViews[static_cast<std::size_t>(accessor.bufferView)];
+      if (given.stream == Stream::indices) {
+        view.target = TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER;
+        accessor.type = TINYGLTF_TYPE_SCALAR;
+        accessor.componentType = given.item_size == 2 ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT
+                                                      : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+        continue;
+      }
+      view.target = TINYGLTF_TARGET_ARRAY_BUFFER;
+      view.byteStride = given.item_size;
+      accessor.normalized = given.stream == Stream::colours;
+      accessor.componentType = accessor.normalized ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE
+                                                   : TINYGLTF_COMPONENT_TYPE_FLOAT;
+      accessor.type = given.stream == Stream::vectors ? TINYGLTF_TYPE_VEC3
+                      : given.stream == Stream::uvs   ? TINYGLTF_TYPE_VEC2
+                                                      : TINYGLTF_TYPE_VEC4;
+      if (given.bounds.isEmpty()) continue;
+      accessor.minValues = doubles(given.bounds.min());
+      accessor.maxValues = doubles(given.bounds.max());
+    }
+  }
+
+  [[nodiscard]] int texture_index(const Texture* texture) const {
+    if (texture == nullptr) return -1;
+    return static_cast<int>(std::ranges::find(textures_, texture->file_name, &Texture::file_name) -
+                            textures_.begin());
+  }
+
+  int material_index(const Material& given) {
+    const auto [entry, is_new] = materials_.emplace(&given, next_index(model_.materials));
+    if (!is_new) return entry->second;
+    tinygltf::Material& material = model_.materials.emplace_back();
+    material.name = given.name;
+    material.doubleSided = given.double_sided;
+    material.emissiveFactor = doubles(given.glow);
+    material.normalTexture.index = texture_index(given.normal_map);
+    tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
+    surface.baseColorFactor = {given.colour[0], given.colour[1], given.colour[2], 1};
+    surface.baseColorTexture.index = texture_index(given.texture);
+    surface.metallicFactor = given.metallic;
+    surface.roughnessFactor = given.roughness;
+    return entry->second;
+  }
+
+  void add_mesh(const ChunkContents::SharedMesh& given, int first_accessor) {
+    tinygltf::Mesh& mesh = model_.meshes.emplace_back();
+    mesh.name = given.name;
+    for (const ChunkContents::Primitive& part : given.primitives) {
+      tinygltf::Primitive& primitive = mesh.primitives.emplace_back();
+      primitive.mode = TINYGLTF_MODE_TRIANGLES;
+      primitive.material = material_index(*part.material);
+      primitive.indices = first_accessor + part.indices;
+      for (const auto& [name, accessor] : {std::pair("POSITION", part.positions),
+                                           {"NORMAL", part.normals},
+                                           {"TEXCOORD_0", part.uvs},
+                                           {"COLOR_0", part.colours},
+                                           {"TANGENT", part.tangents}}) {
+        if (accessor != ChunkContents::absent)
+          primitive.attributes[name] = first_accessor + accessor;
+      }
+    }
+  }
+
+  int add_node(const ChunkContents& chunk, const ChunkContents::Node& given, int first_mesh) {
+    const ChunkContents::SharedMesh& mesh = chunk.meshes[static_cast<std::size_t>(given.mesh)];
+    const Placement& at = given.placement;
+    tinygltf::Node& node = model_.nodes.emplace_back();
+    node.name = mesh.name;
+    node.mesh = first_mesh + given.mesh;
+    node.extras =
+        tinygltf::Value(tinygltf::Value::Object{{"role", tinygltf::Value(std::string(mesh.role))},
+                                                {"rule", tinygltf::Value(std::string(mesh.rule))}});
+    if (at.position != chunk.origin)
+      node.translation = doubles(gltf_from_map(at.position - chunk.origin));
+    if (at.turn != 0) node.rotation = {0, std::sin(at.turn / 2), 0, std::cos(at.turn / 2)};
+    if (at.scale != 1) node.scale = {at.scale, at.scale, at.scale};
+    return next_index(model_.nodes) - 1;
+  }
+
+  void add_chunk(const ChunkContents& chunk) {
+    const int first_accessor = next_index(model_.accessors);
+    const int first_mesh = next_index(model_.meshes);
+    add_accessors(chunk);
+    for (const ChunkContents::SharedMesh& mesh : chunk.meshes) add_mesh(mesh, first_accessor);
+    tinygltf::Node root;
+    root.name = chunk.name;
+    root.translation = {chunk.origin.x(), chunk.origin.z(), 0 - chunk.origin.y()};
+    for (const ChunkContents::Node& node : chunk.nodes)
+      root.children.push_back(add_node(chunk, node, first_mesh));
+    model_.scenes.front().nodes.push_back(next_index(model_.nodes));
+    model_.nodes.push_back(std::move(root));
+  }
+
+  tinygltf::Model model_;
+  std::vector<const Texture*> textures_;
+  std::map<const Material*, int> materials_;
+  std::size_t binary_size_ = 0;
+};
+
+void append_words(std::string& bytes, std::initializer_list<std::size_t> words) {
+  for (const std::size_t word : words) {
+    for (unsigned shift = 0; shift < 32; shift += 8)
+      bytes += static_cast<char>(word >> shift & 255U);
+  }
+}
+
+}  // namespace
+
+std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks) {
+  std::vector<const Texture*> textures;
+  const auto add = [&](const Texture* texture) {
+    if (texture != nullptr &&
+        std::ranges::count(textures, texture->file_name, &Texture::file_name) == 0)
+      textures.push_back(texture);
+  };
+  for (const ChunkContents& chunk : chunks) {
+    for (const ChunkContents::SharedMesh& mesh : chunk.meshes) {
+      for (const ChunkContents::Primitive& primitive : mesh.primitives) {
+        add(primitive.material->texture);
+        add(primitive.material->normal_map);
+      }
+    }
+  }
+  return textures;
+}
+
+std::string glb_head(std::span<const ChunkContents> chunks, bool embedded) {
+  Describer describer(chunks);
+  describer.add_images(embedded);
+  std::string json = describer.json();
+  json.append(padding_after(json).size(), ' ');
+  const std::size_t binary = describer.binary_size();
+  const std::size_t total = 20 + json.size() + (binary > 0 ? 8 + binary : 0);
+  if (total > std::numeric_limits<std::uint32_t>::max())
+    throw Problem("a .glb file ends at 4 GiB, and this needs more; build into a folder");
+
+  constexpr std::size_t json_tag = 0x4e4f534a;
+  constexpr std::size_t binary_tag = 0x004e4942;
+  std::string head = "glTF";
+  append_words(head, {2, total, json.size(), json_tag});
+  head += json;
+  if (binary > 0) append_words(head, {binary, binary_tag});
+  return head;
+}
+
+}  // namespace wayside

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/geometry/colour.hpp"
+
+namespace wayside {
+
+/// An image as its file holds it.
+struct Texture {
+  std::string file_name;  ///< Plain, and unique to these bytes.
+  std::string media_type;
+  std::string bytes;
+};
+
+struct Material {
+  std::string name;
+  Light colour = {1, 1, 1};
+  Light glow = {0, 0, 0};
+  double roughness = 1;
+  double metallic = 0;
+  bool double_sided = false;
+  double tile = 1;  ///< Metres for each repeat of the textures.
+  const Texture* texture = nullptr;
+  const Texture* normal_map = nullptr;
+};
+
+}  // namespace wayside

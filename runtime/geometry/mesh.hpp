@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/geometry/colour.hpp"
+#include "runtime/geometry/vectors.hpp"
+
+namespace wayside {
+
+using Float2 = Eigen::Vector2f;
+using Float3 = Eigen::Vector3f;
+using Rgba = std::array<std::uint8_t, 4>;
+
+/// From map axes to glTF's: X east, Y up, Z south.
+inline Float3 gltf_from_map(const Vec3& v) {
+  return {static_cast<float>(v.x()), static_cast<float>(v.z()), static_cast<float>(0 - v.y())};
+}
+
+inline Rgba vertex_colour(const Light& light) {
+  const auto byte = [](float value) {
+    return static_cast<std::uint8_t>(static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510 + 1) / 2);
+  };
+  return {byte(light[0]), byte(light[1]), byte(light[2]), 255};
+}
+
+/// Triangles as they will be written: floats in glTF's axes, measured from `origin`.
+struct Mesh {
+  Vec3 origin = Vec3::Zero();
+  std::vector<Float3> positions;
+  std::vector<Float3> normals;
+  std::vector<Float2> uvs;    ///< In metres, where the material tiles.
+  std::vector<Rgba> colours;  ///< Empty, or one for each vertex.
+  std::vector<std::uint32_t> indices;
+
+  /// Empties it, and keeps its memory.
+  void reset(const Vec3& new_origin) {
+    origin = new_origin;
+    positions.clear();
+    normals.clear();
+    uvs.clear();
+    colours.clear();
+    indices.clear();
+  }
+
+  [[nodiscard]] std::uint32_t vertex_count() const {
+    return static_cast<std::uint32_t>(positions.size());
+  }
+
+  /// In map axes. The normal need not be of unit length; one of no length points up.
+  std::uint32_t add_vertex(const Vec3& position, const Vec3& normal, const Vec2& uv) {
+    const double length_squared = normal.squaredNorm();
+    positions.push_back(gltf_from_map(position - origin));
+    normals.push_back(length_squared > 1e-40
+                          ? gltf_from_map(normal * (1 / std::sqrt(length_squared)))
+                          : Float3::UnitY());
+    uvs.emplace_back(uv.cast<float>());
+    return vertex_count() - 1;
+  }
+
+  /// Anticlockwise from the front. Dropped if, as floats, it has collapsed or turned over.
+  void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    const Vec3 corner = positions[a].cast<double>();
+    const Vec3 face =
+        (positions[b].cast<double>() - corner).cross(positions[c].cast<double>() - corner);
+    if (face.dot((normals[a] + normals[b] + normals[c]).cast<double>()) <= 1e-14) return;
+    indices.push_back(a);
+    indices.push_back(b);
+    indices.push_back(c);
+  }
+
+  void add_quad(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
+    add_triangle(a, b, c);
+    add_triangle(a, c, d);
+  }
+
+  /// Joins the last `rows` x `columns` vertices. Seen from the front, with the rows going up,
+  /// each row runs from left to right.
+  void add_grid(std::size_t rows, std::size_t columns) {
+    const auto step = static_cast<std::uint32_t>(columns);
+    std::uint32_t first = vertex_count() - static_cast<std::uint32_t>(rows * columns);
+    for (std::size_t row = 1; row < rows; ++row, first += step) {
+      for (std::uint32_t at = first; at + 1 < first + step; ++at)
+        add_quad(at, at + 1, at + step + 1, at + step);
+    }
+  }
+};
+
+}  // namespace wayside

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string_view>
+
+#include "runtime/geometry/material.hpp"
+#include "runtime/geometry/mesh.hpp"
+
+namespace wayside {
+
+/// What a mesh is, and which rule made it. The texts outlive it.
+struct Label {
+  std::string_view role;
+  std::string_view rule;
+  const Material* material = nullptr;
+
+  bool operator==(const Label&) const = default;
+};
+
+struct LabelledMesh {
+  Label label;
+  Mesh mesh;
+};
+
+/// One mesh for each label, so that a chunk has few. The memory is reused from chunk to chunk.
+class MeshSet {
+ public:
+  void reset(const Vec3& origin) {
+    origin_ = origin;
+    used_.clear();
+  }
+
+  Mesh& operator[](const Label& label) {
+    for (LabelledMesh* entry : used_) {
+      if (entry->label == label) return entry->mesh;
+    }
+    if (used_.size() == pool_.size()) pool_.emplace_back();
+    LabelledMesh& entry = pool_[used_.size()];
+    used_.push_back(&entry);
+    entry.label = label;
+    entry.mesh.reset(origin_);
+    return entry.mesh;
+  }
+
+  /// In the order of first use.
+  [[nodiscard]] std::span<LabelledMesh* const> meshes() const { return used_; }
+
+ private:
+  Vec3 origin_ = Vec3::Zero();
+  std::deque<LabelledMesh> pool_;
+  std::vector<LabelledMesh*> used_;
+};
+
+/// Where a shared mesh stands.
+struct Placement {
+  Vec3 position = Vec3::Zero();
+  double turn = 0;  ///< Anticlockwise about the vertical, in radians.
+  double scale = 1;
+};
+
+}  // namespace wayside

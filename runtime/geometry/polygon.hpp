@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/geometry/vectors.hpp"
+
+namespace wayside {
+
+/// A closed line, without its first point repeated. The area is on its left, so an outline runs
+/// anticlockwise and a hole clockwise.
+using Ring = std::vector<Vec2>;
+
+double signed_area(std::span<const Vec2> ring);
+
+/// Leaves out each point that is within `gap` of the one kept before it.
+Ring without_close_points(const Ring& ring, double gap);
+
+Ring convex_hull(std::span<const Vec2> points);
+
+/// The union of outlines that do not cross themselves. With `closing`, a disc of that radius is
+/// then rolled round it, and all that the disc cannot reach is filled.
+std::vector<Ring> unite(std::span<const Ring> outlines, double closing = 0);
+
+/// The same, many times faster, for two outlines that cross cleanly and enclose no hole.
+std::optional<Ring> unite_pair(const Ring& a, const Ring& b);
+
+}  // namespace wayside

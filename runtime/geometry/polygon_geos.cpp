@@ -1,0 +1,93 @@
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#include <memory>
+#include <stdexcept>
+
+#include "runtime/geometry/polygon.hpp"
+
+namespace wayside {
+namespace {
+
+GEOSContextHandle_t geos() {
+  thread_local const std::unique_ptr<GEOSContextHandle_HS, decltype(&GEOS_finish_r)> context(
+      GEOS_init_r(), GEOS_finish_r);
+  return context.get();
+}
+
+struct Destroy {
+  void operator()(GEOSGeometry* geometry) const { GEOSGeom_destroy_r(geos(), geometry); }
+};
+using Geometry = std::unique_ptr<GEOSGeometry, Destroy>;
+
+Geometry owned(GEOSGeometry* geometry) {
+  if (geometry == nullptr) throw std::runtime_error("a polygon operation failed");
+  return Geometry(geometry);
+}
+
+GEOSCoordSequence* sequence_of(std::span<const Vec2> points) {
+  return GEOSCoordSeq_copyFromBuffer_r(geos(), points.front().data(),
+                                       static_cast<unsigned>(points.size()), 0, 0);
+}
+
+Geometry polygon_of(Ring outline) {
+  outline.push_back(outline.front());
+  GEOSGeometry* shell = owned(GEOSGeom_createLinearRing_r(geos(), sequence_of(outline))).release();
+  return owned(GEOSGeom_createPolygon_r(geos(), shell, nullptr, 0));
+}
+
+Ring ring_of(const GEOSGeometry* line, bool is_hole) {
+  Ring ring(static_cast<std::size_t>(GEOSGetNumCoordinates_r(geos(), line)));
+  GEOSCoordSeq_copyToBuffer_r(geos(), GEOSGeom_getCoordSeq_r(geos(), line), ring.front().data(), 0,
+                              0);
+  ring.pop_back();
+  if ((signed_area(ring) < 0) != is_hole) std::ranges::reverse(ring);
+  return ring;
+}
+
+std::vector<Ring> rings_of(const GEOSGeometry& geometry) {
+  std::vector<Ring> rings;
+  for (int i = 0; i < GEOSGetNumGeometries_r(geos(), &geometry); ++i) {
+    const GEOSGeometry* part = GEOSGetGeometryN_r(geos(), &geometry, i);
+    if (GEOSGeomTypeId_r(geos(), part) != GEOS_POLYGON || GEOSisEmpty_r(geos(), part) != 0)
+      continue;
+    rings.push_back(ring_of(GEOSGetExteriorRing_r(geos(), part), false));
+    for (int hole = 0; hole < GEOSGetNumInteriorRings_r(geos(), part); ++hole) {
+      rings.push_back(ring_of(GEOSGetInteriorRingN_r(geos(), part, hole), true));
+    }
+  }
+  return rings;
+}
+
+}  // namespace
+
+Ring convex_hull(std::span<const Vec2> points) {
+  const Geometry line = owned(GEOSGeom_createLineString_r(geos(), sequence_of(points)));
+  std::vector<Ring> hull = rings_of(*owned(GEOSConvexHull_r(geos(), line.get())));
+  return hull.empty() ? Ring() : std::move(hull.front());
+}
+
+std::vector<Ring> unite(std::span<const Ring> outlines, double closing) {
+  std::vector<GEOSGeometry*> polygons;
+  for (const Ring& outline : outlines) {
+    if (outline.size() >= 3) polygons.push_back(polygon_of(outline).release());
+  }
+  Geometry all = owned(GEOSGeom_createCollection_r(geos(), GEOS_GEOMETRYCOLLECTION, polygons.data(),
+                                                   static_cast<unsigned>(polygons.size())));
+  // A buffer unites what it is given. Mitres going out keep convex corners where they were.
+  constexpr int quarter_circle_steps = 4;
+  constexpr double mitre_limit = 2;
+  const auto offset = [&](double by, int join) {
+    all = owned(GEOSBufferWithStyle_r(geos(), all.get(), by, quarter_circle_steps, GEOSBUF_CAP_FLAT,
+                                      join, mitre_limit));
+  };
+  if (closing > 0) {
+    offset(closing, GEOSBUF_JOIN_MITRE);
+    offset(-closing, GEOSBUF_JOIN_ROUND);
+  } else {
+    all = owned(GEOSUnaryUnion_r(geos(), all.get()));
+  }
+  return rings_of(*all);
+}
+
+}  // namespace wayside

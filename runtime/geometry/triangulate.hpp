@@ -1,0 +1,20 @@
+#pragma once
+
+// Constrained Delaunay triangulation by insertion and edge flips (Sloan, 1993).
+
+#include <array>
+#include <cstdint>
+
+#include "runtime/geometry/polygon.hpp"
+
+namespace wayside {
+
+using Triangle = std::array<std::uint32_t, 3>;
+
+/// Anticlockwise triangles that fill the rings. Corners number the rings' points in order, then
+/// the `inner` ones, of which those that lie outside or repeat another go unused. All points must
+/// be `snapped`. Gives nothing if the rings touch or cross.
+std::optional<std::vector<Triangle>> triangulate(std::span<const Ring> rings,
+                                                 std::span<const Vec2> inner = {});
+
+}  // namespace wayside

@@ -1,0 +1,222 @@
+#include "runtime/graph/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace wayside {
+
+/// A set of rows: the batch, the turns of a loop, or a selection from either.
+struct Kernel::Frame {
+  std::size_t rows;
+  std::pmr::unordered_map<NodeId, Column> known;
+
+  // A selection.
+  Frame* whole = nullptr;
+  Rows rows_in_whole = {};
+
+  // The turns of a loop.
+  LoopId loop = 0;
+  Frame* around = nullptr;
+  Rows rows_around = {};
+  Column items = {};
+  Column turns = {};
+
+  // In a loop: the rows outside it that these rows come from, found when first needed.
+  Frame* outer = nullptr;
+  Rows rows_in_outer = {};
+
+  Frame& base() { return whole != nullptr ? *whole : *this; }
+  [[nodiscard]] std::uint32_t row_in_base(std::size_t row) const {
+    return whole != nullptr ? rows_in_whole[row] : static_cast<std::uint32_t>(row);
+  }
+};
+
+Kernel::Kernel(const Program& program, Workspace workspace, std::uint64_t seed, std::size_t rows)
+    : program_(program), workspace_(workspace), rows_(rows), root_(&new_frame(rows)) {
+  bind(Input::seed, seed);
+}
+
+void Kernel::bind_column(Input input, Column column) {
+  inputs_[static_cast<std::size_t>(input)] = column;
+  if (!column.is_uniform()) varying_ |= set_of(input);
+}
+
+bool Kernel::reads(const Rule& rule, std::string_view property, InputSet inputs) const {
+  return (program_.nodes[rule.property(property).node].inputs & inputs) != 0;
+}
+
+Column Kernel::column(const Rule& rule, std::string_view property) {
+  if (rows_ == 0) return {};
+  return blaming(rule.location, [&] { return evaluate(rule.property(property).node, *root_); });
+}
+
+Kernel::Frame& Kernel::new_frame(std::size_t rows) {
+  // All that a frame owns is in the arena, so it needs no destructor call.
+  return *new (arena().allocate(sizeof(Frame)))
+      Frame{rows, std::pmr::unordered_map<NodeId, Column>(&arena())};
+}
+
+Kernel::Frame& Kernel::select(Frame& frame, Rows rows) {
+  if (rows.size() == frame.rows) return frame;
+  const auto in_base = arena().array<std::uint32_t>(rows.size());
+  std::ranges::transform(rows, in_base.begin(), [&](auto row) { return frame.row_in_base(row); });
+  Frame& selection = new_frame(rows.size());
+  selection.whole = &frame.base();
+  selection.rows_in_whole = in_base;
+  return selection;
+}
+
+void Kernel::find_outer_rows(Frame& frame) {
+  const Frame& loop = frame.base();
+  const auto reached = arena().array<std::uint32_t>(std::min(frame.rows, loop.around->rows));
+  const auto in_outer = arena().array<std::uint32_t>(frame.rows);
+  std::uint32_t count = 0;
+  for (std::size_t row = 0; row < frame.rows; ++row) {
+    const std::uint32_t around = loop.rows_around[frame.row_in_base(row)];
+    if (count == 0 || reached[count - 1] != around) reached[count++] = around;
+    in_outer[row] = count - 1;
+  }
+  frame.outer = &select(*loop.around, reached.first(count));
+  frame.rows_in_outer = in_outer;
+}
+
+Column Kernel::gather(Column column, Rows rows) {
+  if (column.is_uniform()) return column;
+  const auto values = arena().array<Value>(rows.size());
+  std::ranges::transform(rows, values.begin(), [&](auto row) { return column[row]; });
+  return Column::varying(values);
+}
+
+Column Kernel::evaluate(NodeId id, Frame& frame) {
+  const Node& node = program_.nodes[id];
+  if (node.form == Form::constant) return Column::uniform(&node.value);
+  if (const auto known = frame.known.find(id); known != frame.known.end()) return known->second;
+
+  Frame& base = frame.base();
+  const bool is_given =
+      node.form == Form::input || node.form == Form::item || node.form == Form::turn;
+  Column column;
+  if (base.around != nullptr && !std::ranges::binary_search(node.loops, base.loop)) {
+    if (frame.outer == nullptr) find_outer_rows(frame);
+    column = gather(evaluate(id, *frame.outer), frame.rows_in_outer);
+  } else if (frame.whole != nullptr && (is_given || base.known.contains(id))) {
+    column = gather(evaluate(id, base), frame.rows_in_whole);
+  } else {
+    try {
+      column = compute(node, frame);
+    } catch (const Problem& problem) {
+      throw Fault(node.location, problem.what());
+    }
+  }
+  frame.known.emplace(id, column);
+  return column;
+}
+
+/// Splits the rows by key, and evaluates each group's own node on that group alone.
+template <class NodeOfKey>
+Column Kernel::dispatch(Column keys, Frame& frame, const NodeOfKey& node_of_key) {
+  if (keys.is_uniform()) return evaluate(node_of_key(keys[0]), frame);
+  const auto values = arena().array<Value>(frame.rows);
+  const auto group = arena().array<std::uint32_t>(frame.rows);
+  std::pmr::vector<Value> done(&arena());
+  for (std::uint32_t first = 0; first < frame.rows; ++first) {
+    if (std::ranges::find(done, keys[first]) != done.end()) continue;
+    done.push_back(keys[first]);
+    std::size_t count = 0;
+    for (std::uint32_t row = first; row < frame.rows; ++row) {
+      if (keys[row] == keys[first]) group[count++] = row;
+    }
+    const Column results = evaluate(node_of_key(keys[first]), select(frame, group.first(count)));
+    for (std::size_t i = 0; i < count; ++i) values[group[i]] = results[i];
+  }
+  return Column::varying(values);
+}
+
+Column Kernel::compute(const Node& node, Frame& frame) {
+  switch (node.form) {
+    case Form::input: return inputs_[static_cast<std::size_t>(node.input)];
+    case Form::item: return frame.items;
+    case Form::turn: return frame.turns;
+    case Form::choice:
+      return dispatch(evaluate(node.arguments[0], frame), frame,
+                      [&](Value holds) { return node.arguments[holds.as<bool>() ? 1 : 2]; });
+    case Form::property: return property(node, frame);
+    case Form::loop:
+      if (node.loops.empty() && (node.inputs & varying_) == 0) {
+        const std::array<std::uint32_t, 1> any_row = {0};
+        return Column::uniform(arena().make(loop(node, select(frame, any_row))[0]));
+      }
+      return loop(node, frame);
+    default: return call(node, frame);
+  }
+}
+
+Column Kernel::call(const Node& node, Frame& frame) {
+  const auto arguments = arena().array<Column>(node.arguments.size());
+  std::ranges::transform(node.arguments, arguments.begin(),
+                         [&](NodeId id) { return evaluate(id, frame); });
+  const bool is_uniform = std::ranges::all_of(arguments, &Column::is_uniform);
+  const auto results = arena().array<Value>(is_uniform ? 1 : frame.rows);
+  node.op->run(workspace_, arguments, results);
+  return is_uniform ? Column::uniform(results.data()) : Column::varying(results);
+}
+
+Column Kernel::property(const Node& node, Frame& frame) {
+  // The compiler finds every other cycle, but cannot know which rule this will be.
+  constexpr int lookup_limit = 8;
+  if (++open_lookups_ > lookup_limit) throw Problem("this property depends on itself");
+  const Column column = dispatch(evaluate(node.arguments[0], frame), frame, [&](Value rule) {
+    return rule.as<Rule>().property(node.value.as<Text>().text).node;
+  });
+  --open_lookups_;
+  return column;
+}
+
+Column Kernel::loop(const Node& node, Frame& frame) {
+  const Column lists = evaluate(node.arguments[0], frame);
+  std::size_t total = 0;
+  for (std::size_t row = 0; row < frame.rows; ++row) total += lists[row].as<List>().size();
+  if (static_cast<double>(total) > list_limit) {
+    throw Problem(
+        fmt::format("this loop takes {} turns, and the limit is {:.0f}", total, list_limit));
+  }
+
+  const auto items = arena().array<Value>(total);
+  const auto turns = arena().array<Value>(total);
+  const auto rows_around = arena().array<std::uint32_t>(total);
+  for (std::uint32_t row = 0, next = 0; row < frame.rows; ++row) {
+    std::uint64_t turn = 0;
+    for (const Value item : lists[row].as<List>()) {
+      items[next] = item;
+      turns[next] = Value::of(turn++);
+      rows_around[next++] = row;
+    }
+  }
+  Frame& inside = new_frame(total);
+  inside.loop = node.loop;
+  inside.around = &frame;
+  inside.rows_around = rows_around;
+  inside.items = Column::varying(items);
+  inside.turns = Column::varying(turns);
+
+  const auto kept = arena().array<std::uint32_t>(total);
+  const Column filter = total > 0 ? evaluate(node.arguments[1], inside) : Column();
+  std::size_t count = 0;
+  for (std::uint32_t row = 0; row < total; ++row) {
+    if (filter[row].as<bool>()) kept[count++] = row;
+  }
+  const Column bodies =
+      count > 0 ? evaluate(node.arguments[2], select(inside, kept.first(count))) : Column();
+
+  std::size_t next = 0;
+  return Column::varying(make_list(arena(), static_cast<double>(frame.rows), [&](std::size_t row) {
+    const std::size_t first = next;
+    while (next < count && rows_around[kept[next]] == row) ++next;
+    return make_list(arena(), static_cast<double>(next - first),
+                     [&](std::size_t i) { return bodies[first + i]; });
+  }));
+}
+
+}  // namespace wayside

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+
+#include "runtime/graph/program.hpp"
+
+namespace wayside {
+
+/// Evaluates nodes over one batch of rows. Each node runs once, on whole columns, and only on the
+/// rows that need it. Results live in the workspace's arena.
+class Kernel {
+ public:
+  Kernel(const Program& program, Workspace workspace, std::uint64_t seed, std::size_t rows = 1);
+
+  /// Inputs are bound before any node that reads them is evaluated.
+  template <class T>
+  void bind(Input input, T for_all_rows) {
+    bind_column(input, Column::uniform(arena().make(Value::of(std::move(for_all_rows), arena()))));
+  }
+  template <class ValueOfRow>
+  void bind_rows(Input input, const ValueOfRow& value_of_row) {
+    bind_column(input,
+                Column::varying(make_list(arena(), static_cast<double>(rows_), value_of_row)));
+  }
+
+  /// Whether a property's value depends on any of these inputs.
+  [[nodiscard]] bool reads(const Rule& rule, std::string_view property, InputSet inputs) const;
+
+  Column column(const Rule& rule, std::string_view property);
+
+  /// A property's value in the first row.
+  template <class T>
+  T get(const Rule& rule, std::string_view property) {
+    return column(rule, property)[0].as<T>();
+  }
+
+  Arena& arena() { return workspace_.arena; }
+
+ private:
+  struct Frame;
+  using Rows = std::span<const std::uint32_t>;
+
+  void bind_column(Input input, Column column);
+  Frame& new_frame(std::size_t rows);
+  Frame& select(Frame& frame, Rows rows);
+  void find_outer_rows(Frame& frame);
+  Column gather(Column column, Rows rows);
+
+  Column evaluate(NodeId id, Frame& frame);
+  Column compute(const Node& node, Frame& frame);
+  Column call(const Node& node, Frame& frame);
+  Column loop(const Node& node, Frame& frame);
+  Column property(const Node& node, Frame& frame);
+  template <class NodeOfKey>
+  Column dispatch(Column keys, Frame& frame, const NodeOfKey& node_of_key);
+
+  const Program& program_;
+  Workspace workspace_;
+  std::size_t rows_;
+  std::array<Column, input_declarations.size()> inputs_;
+  InputSet varying_ = 0;
+  int open_lookups_ = 0;
+  Frame* root_;
+};
+
+}  // namespace wayside

@@ -1,0 +1,19 @@
+#include "runtime/graph/program.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace wayside {
+
+const Property& Rule::property(std::string_view name) const {
+  const auto found = std::ranges::find(properties, name, &Property::name);
+  if (found == properties.end()) throw std::logic_error("undeclared property " + std::string(name));
+  return *found;
+}
+
+const Location& Rule::location_of(std::string_view name) const {
+  const Location& set_at = property(name).location;
+  return set_at.source->shipped ? location : set_at;
+}
+
+}  // namespace wayside

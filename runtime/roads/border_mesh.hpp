@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runtime/geometry/mesh_set.hpp"
+#include "runtime/roads/road.hpp"
+
+namespace wayside {
+
+/// A point on the edge of the paving, which is on the left as the edge runs.
+struct EdgePoint {
+  Vec3 position;
+  Vec3 outward;  ///< One metre further from the edge; longer at a corner.
+  double distance = 0;
+  double sidewalk = 0;
+  double kerb_height = 0;
+  double verge = 0;
+};
+
+EdgePoint edge_point(const Station& station, const Preset& preset, bool is_right);
+
+/// Adds the kerb, the sidewalk and, on the ground, the roadbed that slopes into the terrain.
+void add_border(std::span<const EdgePoint> edge, const Preset& preset, bool is_deck,
+                MeshSet& meshes);
+
+/// Closes the sidewalks and the roadbed where a road just stops.
+void add_dead_end(const Station& station, const Preset& preset, bool is_start, bool is_deck,
+                  MeshSet& meshes);
+
+/// The side of a slab that is `depth` thick, out to the edge of the sidewalk.
+void add_fascia(std::span<const EdgePoint> edge, double depth, Mesh& mesh);
+
+}  // namespace wayside

@@ -1,0 +1,133 @@
+#include "runtime/roads/centre_lines.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "runtime/roads/lines.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr double turn_step = 7.5 * degree;
+
+/// A straight or a circular piece of centre line.
+struct Arc {
+  Vec2 start;
+  Vec2 heading;
+  double length;
+  double turn;
+  Interval drawn;  ///< The run of the drawn line that it stands for.
+
+  /// How many steps between stations it needs.
+  [[nodiscard]] double steps() const {
+    return std::max(length / station_step, std::abs(turn) / turn_step);
+  }
+
+  [[nodiscard]] Station at(double t) const {
+    if (turn == 0) return {start + heading * (length * t), heading};
+    const Vec2 half = direction(turn * t / 2);
+    const Vec2 chord = rotated(heading, half);
+    return {start + chord * (2 * length / turn * half.y()), rotated(chord, half)};
+  }
+};
+
+/// The numbers of the points where the line really bends.
+std::vector<std::size_t> find_corners(const std::vector<Vec3>& points) {
+  std::vector<std::size_t> corners = {0};
+  for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+    const Vec2 before = plan(points[corners.back()]);
+    const Vec2 after = plan(points[i + 1]);
+    const Vec2 here = plan(points[i]);
+    const bool is_on_line =
+        (mix(before, after, nearest_fraction(here, before, after)) - here).norm() < 0.002;
+    if (!is_on_line) corners.push_back(i);
+  }
+  corners.push_back(points.size() - 1);
+  return corners;
+}
+
+std::vector<Arc> round_corners(const Line& line, const std::vector<double>& distances) {
+  const std::vector<std::size_t> corners = find_corners(line.points);
+  const std::size_t last = corners.size() - 1;
+  const auto leg = [&](std::size_t i) {
+    return plan(line.points[corners[i + 1]] - line.points[corners[i]]);
+  };
+  // A seam in the middle of a closed line's side leaves its two corners all of their halves.
+  const double end_share = line.is_closed ? 1 : 0.7;
+  const double greatest_shift = 0.7 * line.source->preset.half_width();
+
+  std::vector<Arc> arcs;
+  double used = 0;
+  for (std::size_t i = 1; i <= last; ++i) {
+    const double length = leg(i - 1).norm();
+    const Vec2 heading = leg(i - 1) / length;
+    const Vec2 corner = plan(line.points[corners[i]]);
+    const double distance = distances[corners[i]];
+    const double turn = i < last ? turn_between(heading, leg(i)) : 0;
+    double tangent = 0;
+    if (turn != 0) {
+      tangent = std::min({greatest_shift / std::tan(std::abs(turn) / 4),
+                          length * (i == 1 ? end_share : 0.5),
+                          leg(i).norm() * (i + 1 == last ? end_share : 0.5)});
+    }
+    const double straight = length - used - tangent;
+    if (straight > 1e-9) {
+      arcs.push_back({corner - heading * (length - used),
+                      heading,
+                      straight,
+                      0,
+                      {distance - length + used, distance - tangent}});
+    }
+    if (turn != 0) {
+      arcs.push_back({corner - heading * tangent,
+                      heading,
+                      tangent * turn / std::tan(turn / 2),
+                      turn,
+                      {distance - tangent, distance + tangent}});
+    }
+    used = tangent;
+  }
+  return arcs;
+}
+
+Road trace(const Line& line) {
+  std::vector<double> distances = {0};
+  for (std::size_t i = 1; i < line.points.size(); ++i) {
+    distances.push_back(distances.back() + plan(line.points[i] - line.points[i - 1]).norm());
+  }
+  const std::vector<Arc> arcs = round_corners(line, distances);
+  double total = 0;
+  for (const Arc& arc : arcs) total += arc.steps();
+  const auto count = static_cast<std::size_t>(std::max(1.0, std::ceil(total - 1e-6)));
+
+  Road road{line.source, {}, line.is_closed};
+  road.stations.reserve(count + 1);
+  auto arc = arcs.begin();
+  double passed = 0;
+  std::size_t point = 1;
+  for (std::size_t i = 0; i <= count; ++i) {
+    const double wanted = total * static_cast<double>(i) / static_cast<double>(count);
+    for (; arc + 1 != arcs.end() && passed + arc->steps() < wanted; ++arc) passed += arc->steps();
+    const double t = std::clamp((wanted - passed) / arc->steps(), 0.0, 1.0);
+    Station& station = road.stations.emplace_back(arc->at(t));
+    const double drawn = mix(arc->drawn.from, arc->drawn.to, t);
+    while (point + 1 < distances.size() && distances[point] < drawn) ++point;
+    station.height =
+        mix(line.points[point - 1].z(), line.points[point].z(),
+            (drawn - distances[point - 1]) / (distances[point] - distances[point - 1]));
+  }
+  if (road.is_closed) road.stations.back() = road.stations.front();
+  road.measure();
+  return road;
+}
+
+}  // namespace
+
+std::vector<Road> trace_centre_lines(std::span<const RoadSource> sources) {
+  const std::vector<Line> lines = join_lines(sources);
+  std::vector<Road> roads(lines.size());
+  tbb::parallel_for(std::size_t{0}, lines.size(),
+                    [&](std::size_t i) { roads[i] = trace(lines[i]); });
+  return roads;
+}
+
+}  // namespace wayside

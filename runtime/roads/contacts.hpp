@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/roads/road.hpp"
+
+namespace wayside {
+
+/// Roads whose edges come nearer than this, in metres, are paved as one.
+inline constexpr double least_road_gap = 1.5;
+
+/// A station that another road comes close to.
+struct Contact {
+  std::uint32_t road;
+  std::uint32_t station;
+  std::uint32_t other_road;
+  std::uint32_t other_station;  ///< The nearest one.
+  double other_distance;        ///< Along the other road, of its nearest point.
+  double depth;                 ///< How far apart they would have to move to be clear.
+  bool is_level;                ///< Else one passes over the other.
+};
+
+/// In the order of roads and stations.
+std::vector<Contact> find_contacts(std::span<const Road> roads);
+
+}  // namespace wayside

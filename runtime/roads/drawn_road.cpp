@@ -1,0 +1,42 @@
+#include "runtime/roads/drawn_road.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/schema/diagnostic.hpp"
+
+namespace wayside {
+
+std::string id_by_place(const DrawnRoad& road) {
+  const Vec3& from = road.points.front();
+  const Vec3& to = road.points.back();
+  return fmt::format("from ({:.0f}, {:.0f}) to ({:.0f}, {:.0f})", from.x(), from.y(), to.x(),
+                     to.y());
+}
+
+void check(const DrawnRoad& road) {
+  constexpr double farthest = 20'000'000;
+  constexpr double longest = 2'000'000;
+  const auto refuse = [&](std::string_view why, std::string hint = {}) {
+    throw Fault(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
+  };
+  const std::size_t count = road.points.size();
+  if (count < 2) refuse(fmt::format("needs at least 2 points, but has {}", count));
+  if (road.is_bezier && count % 3 != 1) {
+    refuse(fmt::format("is a Bezier with {} points, but needs 3n + 1, such as 4 or 7", count),
+           "give two handles between each point on the road and the next");
+  }
+  double length = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!(road.points[i].cwiseAbs().maxCoeff() <= farthest))
+      refuse("has a point more than 20,000 km from the origin");
+    if (i > 0) length += plan(road.points[i] - road.points[i - 1]).norm();
+  }
+  if (length < 0.5)
+    refuse("is less than 0.5 m long", "points are in metres, not degrees or kilometres");
+  if (length > longest) refuse("is more than 2,000 km long");
+  if (road.keeps() && !road.has_heights) refuse("is to keep its heights, but its points have none");
+  if (road.width && !(*road.width >= 0.5 && *road.width <= 200))
+    refuse("must be from 0.5 m to 200 m wide");
+}
+
+}  // namespace wayside

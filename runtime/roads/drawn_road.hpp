@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/geometry/vectors.hpp"
+#include "runtime/schema/source.hpp"
+
+namespace wayside {
+
+/// A road as a road file or a `route` gives it.
+struct DrawnRoad {
+  std::string id;
+  std::string preset;
+  std::vector<Vec3> points;
+  bool has_heights = false;
+  std::optional<bool> keeps_heights;  ///< If not said, it keeps those that it has.
+  bool is_bezier = false;
+  std::optional<double> width;
+  int layer = 0;
+  Location location;
+
+  [[nodiscard]] bool keeps() const { return keeps_heights.value_or(has_heights); }
+};
+
+/// For a road that has none. It does not change when other roads come or go.
+std::string id_by_place(const DrawnRoad& road);
+
+/// Throws a `Fault` that names the road, unless it can be built.
+void check(const DrawnRoad& road);
+
+}  // namespace wayside

@@ -1,0 +1,161 @@
+#include "runtime/roads/find_junctions.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
+
+#include <map>
+#include <numeric>
+
+#include "runtime/roads/junction_outline.hpp"
+#include "runtime/schema/diagnostic.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr double shortest_stretch = 3;  // metres of road between two junctions
+
+/// Claims on runs of road. Claims that are tied, or that meet on one road, form one junction.
+class Claims {
+ public:
+  explicit Claims(std::span<const Road> roads) : roads_(roads) {}
+
+  std::size_t add(std::uint32_t road, Interval interval) {
+    const double length = roads_[road].length();
+    const std::size_t claim = push(road, interval);
+    if (roads_[road].is_closed) {
+      if (interval.from < shortest_stretch)
+        tie(claim, push(road, {length + std::min(interval.from, -1.0), length}));
+      if (interval.to > length - shortest_stretch)
+        tie(claim, push(road, {0, std::max(interval.to - length, 1.0)}));
+    }
+    return claim;
+  }
+
+  void tie(std::size_t a, std::size_t b) { parents_[root(a)] = root(b); }
+
+  std::vector<Junction> junctions() {
+    std::vector<std::size_t> order(pieces_.size());
+    std::iota(order.begin(), order.end(), 0);
+    tbb::parallel_sort(order, [&](std::size_t a, std::size_t b) {
+      return std::tie(pieces_[a], a) < std::tie(pieces_[b], b);
+    });
+    std::vector<std::pair<Piece, std::size_t>> merged;
+    for (const std::size_t claim : order) {
+      const Piece& piece = pieces_[claim];
+      if (merged.empty() || merged.back().first.road != piece.road ||
+          piece.interval.from - merged.back().first.interval.to >= shortest_stretch) {
+        merged.emplace_back(piece, claim);
+      }
+      merged.back().first.interval.to =
+          std::max(merged.back().first.interval.to, piece.interval.to);
+      tie(claim, merged.back().second);
+    }
+    std::vector<Junction> junctions;
+    std::map<std::size_t, std::size_t> numbers;
+    for (const auto& [piece, claim] : merged) {
+      const auto [entry, is_new] = numbers.emplace(root(claim), junctions.size());
+      if (is_new) junctions.emplace_back();
+      junctions[entry->second].pieces.push_back(piece);
+    }
+    return junctions;
+  }
+
+ private:
+  std::size_t push(std::uint32_t road, Interval interval) {
+    const double length = roads_[road].length();
+    if (interval.from < shortest_stretch) interval.from = 0;
+    if (interval.to > length - shortest_stretch) interval.to = length;
+    pieces_.push_back({road, interval});
+    return parents_.emplace_back(parents_.size());
+  }
+
+  std::size_t root(std::size_t claim) {
+    while (parents_[claim] != claim) claim = parents_[claim] = parents_[parents_[claim]];
+    return claim;
+  }
+
+  std::span<const Road> roads_;
+  std::vector<Piece> pieces_;
+  std::vector<std::size_t> parents_;
+};
+
+Interval around(double distance, double reach) { return {distance - reach, distance + reach}; }
+
+/// A contact reaches as far as the roads' widths, and so further the sharper the angle. Beyond
+/// that, the kerb needs room to turn.
+void claim_contacts(std::span<const Road> roads, std::span<const Contact> contacts,
+                    Claims& claims) {
+  for (const Contact& contact : contacts) {
+    if (!contact.is_level) continue;
+    const Preset& own = roads[contact.road].preset();
+    const Preset& other = roads[contact.other_road].preset();
+    const double cleared = own.outer_half_width() + other.border.sidewalk + least_road_gap;
+    const double setback =
+        std::max(1.0, std::min(own.kerb_radius, other.kerb_radius) + 1 - cleared);
+    const double distance = roads[contact.road].stations[contact.station].distance;
+    const std::size_t claim =
+        claims.add(contact.road, around(distance, std::min(contact.depth, station_step) + setback));
+    claims.tie(claim, claims.add(contact.other_road, around(contact.other_distance, 1)));
+  }
+}
+
+/// In a bend tighter than the road is wide, the inner edge would run backwards.
+void claim_folds(std::span<const Road> roads, Claims& claims) {
+  for (std::uint32_t number = 0; number < roads.size(); ++number) {
+    const Road& road = roads[number];
+    const double least_radius = road.preset().outer_half_width() + 0.4;
+    for (std::size_t i = 1; i < road.stations.size(); ++i) {
+      const Station& a = road.stations[i - 1];
+      const Station& b = road.stations[i];
+      if ((b.heading - a.heading).norm() * least_radius > b.distance - a.distance) {
+        claims.add(number, {a.distance - least_radius, b.distance + least_radius});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Junction> find_junctions(std::span<const Road> roads,
+                                     std::span<const Contact> contacts) {
+  Claims claims(roads);
+  claim_contacts(roads, contacts, claims);
+  claim_folds(roads, claims);
+
+  // An outline that reaches one of its own arms needs longer trims, which may join it to others.
+  constexpr int attempts = 12;
+  std::map<std::vector<Piece>, Junction> finished;
+  for (int attempt = 0;; ++attempt) {
+    std::vector<Junction> junctions = claims.junctions();
+    tbb::parallel_for(std::size_t{0}, junctions.size(), [&](std::size_t i) {
+      if (const auto known = finished.find(junctions[i].pieces); known != finished.end()) {
+        junctions[i] = std::move(known->second);
+      } else {
+        triangulate_junction(junctions[i], roads, attempt);
+      }
+    });
+    const auto failed = std::ranges::find_if(
+        junctions, [](const Junction& junction) { return junction.triangles.empty(); });
+    if (failed == junctions.end()) return junctions;
+    if (attempt == attempts) {
+      const Road& road = roads[failed->pieces.front().road];
+      const Vec2 place = road.at(failed->pieces.front().interval.middle()).position;
+      throw Fault(road.drawn().location,
+                  fmt::format("cannot pave the junction of road \"{}\" near ({:.0f}, {:.0f})",
+                              road.drawn().id, place.x(), place.y()));
+    }
+    finished.clear();
+    for (Junction& junction : junctions) {
+      if (!junction.triangles.empty()) {
+        finished.emplace(std::vector(junction.pieces), std::move(junction));
+        continue;
+      }
+      const double more = 1.0 + attempt;
+      for (const Piece& piece : junction.pieces)
+        claims.add(piece.road, {piece.interval.from - more, piece.interval.to + more});
+    }
+  }
+}
+
+}  // namespace wayside

@@ -1,0 +1,140 @@
+#include "runtime/roads/footprint.hpp"
+
+#include "runtime/roads/kerb_corners.hpp"
+
+namespace wayside {
+namespace {
+
+/// Every point of the edge has a free disc of this radius beside it, so sidewalks never collide.
+double free_radius(const Junction& junction, std::span<const Road> roads) {
+  double sidewalk = 0;
+  for (const Piece& piece : junction.pieces)
+    sidewalk = std::max(sidewalk, roads[piece.road].preset().border.sidewalk);
+  return sidewalk + 0.6;
+}
+
+double kerb_radius(const Junction& junction, std::span<const Road> roads) {
+  double radius = infinity;
+  for (const Piece& piece : junction.pieces)
+    radius = std::min(radius, roads[piece.road].preset().kerb_radius);
+  return std::max(radius, free_radius(junction, roads));
+}
+
+Ring ribbon(std::span<const Station> stations, double half_width) {
+  Ring ring(stations.size() * 2);
+  for (std::size_t i = 0; i < stations.size(); ++i) {
+    ring[i] = plan(stations[i].point(half_width, 0));
+    ring[ring.size() - 1 - i] = plan(stations[i].point(-half_width, 0));
+  }
+  return ring;
+}
+
+/// How many stations from the first make a ribbon that cannot cross itself.
+std::size_t gentle_run(std::span<const Station> stations, double half_width, double greatest_turn) {
+  double turned = 0;
+  std::size_t count = 1;
+  for (; count < stations.size(); ++count) {
+    const double turn = (stations[count].heading - stations[count - 1].heading).norm();
+    turned += turn;
+    const double advance =
+        (stations[count].position - stations[count - 1].position).dot(stations[count].heading);
+    if (turned > greatest_turn || turn * (half_width + 0.2) >= advance) break;
+  }
+  return count;
+}
+
+void add_ribbons(std::span<const Station> stations, double half_width, std::vector<Ring>& shapes) {
+  while (stations.size() > 1) {
+    const std::size_t count = gentle_run(stations, half_width, 1);
+    shapes.push_back(count > 1 ? ribbon(stations.first(count), half_width)
+                               : convex_hull(ribbon(stations.first(2), half_width)));
+    stations = stations.subspan(std::max<std::size_t>(count - 1, 1));
+  }
+}
+
+struct RoadEnd {
+  Station station;
+  double half_width;
+  Vec2 inward;
+};
+
+std::vector<RoadEnd> ends_in(const Junction& junction, std::span<const Road> roads) {
+  std::vector<RoadEnd> ends;
+  for (const auto& [number, interval] : junction.pieces) {
+    const Road& road = roads[number];
+    if (road.is_closed) continue;
+    const double half_width = road.preset().half_width();
+    if (interval.from == 0)
+      ends.push_back({road.stations.front(), half_width, road.stations.front().heading});
+    if (interval.to == road.length())
+      ends.push_back({road.stations.back(), half_width, -road.stations.back().heading});
+  }
+  return ends;
+}
+
+bool meet(const RoadEnd& a, const RoadEnd& b) {
+  return (a.station.position - b.station.position).norm() < std::max(a.half_width, b.half_width);
+}
+
+/// Two roads that end at one point leave a notch on the outside of their corner.
+Ring elbow(const RoadEnd& a, const RoadEnd& b) {
+  const RoadEnd& narrow = a.half_width <= b.half_width ? a : b;
+  Ring points;
+  constexpr int steps = 24;
+  for (int i = 0; i < steps; ++i) {
+    points.emplace_back(narrow.station.position +
+                        rotated(narrow.inward, direction(2 * pi * i / steps)) * narrow.half_width);
+  }
+  for (const RoadEnd* end : {&a, &b}) {
+    for (const double side : {-1, 1})
+      points.push_back(plan(end->station.point(side * end->half_width, 0)));
+  }
+  return convex_hull(points);
+}
+
+}  // namespace
+
+std::optional<Ring> simple_footprint(const Junction& junction, std::span<const Road> roads) {
+  if (junction.pieces.size() != 2 || ends_in(junction, roads).size() > 1) return std::nullopt;
+  std::array<Ring, 2> ribbons;
+  std::array<Vec2, 2> headings;
+  for (std::size_t i = 0; i < 2; ++i) {
+    const Road& road = roads[junction.pieces[i].road];
+    const std::vector<Station> stations = road.between(junction.pieces[i].interval);
+    if (gentle_run(stations, road.preset().half_width(), 25 * degree) < stations.size())
+      return std::nullopt;
+    ribbons[i] = ribbon(stations, road.preset().half_width());
+    headings[i] = stations[stations.size() / 2].heading;
+  }
+  if (std::abs(cross(headings[0], headings[1])) < std::sin(50 * degree)) return std::nullopt;
+  const std::optional<Ring> outline = unite_pair(ribbons[0], ribbons[1]);
+  if (!outline) return std::nullopt;
+  RoundedRing rounded = round_kerb_corners(*outline, kerb_radius(junction, roads));
+  if (rounded.least_radius < free_radius(junction, roads) * 0.99) return std::nullopt;
+  return std::move(rounded.ring);
+}
+
+std::vector<Ring> general_footprint(const Junction& junction, std::span<const Road> roads,
+                                    int attempt) {
+  std::vector<Ring> shapes;
+  for (const Piece& piece : junction.pieces) {
+    const Road& road = roads[piece.road];
+    add_ribbons(road.between(piece.interval), road.preset().half_width(), shapes);
+  }
+  const std::vector<RoadEnd> ends = ends_in(junction, roads);
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (meet(ends[i], ends[j])) shapes.push_back(elbow(ends[i], ends[j]));
+    }
+  }
+  constexpr double hairline =
+      0.01;  // closes the seams between shapes, which would look like corners
+  for (const Ring& ring : unite(shapes, hairline)) {
+    RoundedRing rounded =
+        round_kerb_corners(without_close_points(ring, 4 * hairline), kerb_radius(junction, roads));
+    std::ranges::move(rounded.fillets, std::back_inserter(shapes));
+  }
+  return unite(shapes, free_radius(junction, roads) + 0.013 * attempt);
+}
+
+}  // namespace wayside

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/roads/road.hpp"
+
+namespace wayside {
+
+/// Raises a designed road's wished heights to a straight line across each gap: a dip that the road
+/// could not follow from either side within its grade, by more than `bridge_above`. A slope that
+/// is merely too steep is no gap.
+void span_gaps(Road& road);
+
+}  // namespace wayside

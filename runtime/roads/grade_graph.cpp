@@ -1,0 +1,129 @@
+#include "runtime/roads/grade_graph.hpp"
+
+#include <numeric>
+#include <queue>
+#include <utility>
+
+namespace wayside {
+namespace {
+
+constexpr double slack = 1e-6;         // metres
+constexpr double design_share = 0.97;  // of a road's grade, which leaves room for rounding
+
+}  // namespace
+
+GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts)
+    : first_nodes_{0} {
+  for (const Road& road : roads) first_nodes_.push_back(first_nodes_.back() + road.stations.size());
+  links_.reserve(size() + contacts.size());
+  const auto link = [&](std::size_t a, std::size_t b, double limit, bool is_along_road) {
+    links_.push_back(
+        {static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b), limit, is_along_road});
+  };
+  for (std::size_t number = 0; number < roads.size(); ++number) {
+    const Road& road = roads[number];
+    for (std::size_t i = 1; i < road.stations.size(); ++i) {
+      const Station& a = road.stations[i - 1];
+      const Station& b = road.stations[i];
+      const double limit = design_share * road.preset().max_grade * (b.distance - a.distance);
+      link(node(number, i - 1), node(number, i),
+           road.drawn().keeps() ? std::abs(b.height - a.height) : limit, true);
+    }
+    if (road.is_closed) link(node(number, 0), node(number, road.stations.size() - 1), 0, true);
+  }
+  for (const Contact& contact : contacts) {
+    const Road& a = roads[contact.road];
+    const Road& b = roads[contact.other_road];
+    if (!contact.is_level || (a.drawn().keeps() && b.drawn().keeps())) continue;
+    const double distance =
+        (a.stations[contact.station].position - b.stations[contact.other_station].position).norm();
+    link(node(contact.road, contact.station), node(contact.other_road, contact.other_station),
+         design_share * std::min(a.preset().max_grade, b.preset().max_grade) * distance, false);
+  }
+
+  first_links_.resize(size() + 1);
+  for (const Link& each : links_) {
+    ++first_links_[each.a];
+    ++first_links_[each.b];
+  }
+  std::partial_sum(first_links_.begin(), first_links_.end(), first_links_.begin());
+  links_by_node_.resize(links_.size() * 2);
+  for (std::uint32_t i = 0; i < links_.size(); ++i) {
+    links_by_node_[--first_links_[links_[i].a]] = i;
+    links_by_node_[--first_links_[links_[i].b]] = i;
+  }
+}
+
+/// Dijkstra's algorithm, highest first, started only where a link is broken.
+void GradeGraph::raise(Heights& heights, double share,
+                       std::vector<std::uint32_t>* raised_by) const {
+  std::priority_queue<std::pair<double, std::uint32_t>> open;
+  for (const Link& link : links_) {
+    const std::uint32_t high = heights[link.a] > heights[link.b] ? link.a : link.b;
+    if (heights[high] - link.limit * share > heights[link.other(high)] + slack)
+      open.emplace(heights[high], high);
+  }
+  while (!open.empty()) {
+    const auto [height, from] = open.top();
+    open.pop();
+    if (height < heights[from]) continue;
+    for (std::uint32_t i = first_links_[from]; i < first_links_[from + 1]; ++i) {
+      const Link& link = links_[links_by_node_[i]];
+      const std::uint32_t to = link.other(from);
+      if (height - link.limit * share <= heights[to] + slack) continue;
+      heights[to] = height - link.limit * share;
+      if (raised_by != nullptr) (*raised_by)[to] = links_by_node_[i];
+      open.emplace(heights[to], to);
+    }
+  }
+}
+
+GradeGraph::Heights GradeGraph::envelope_over(Heights heights, double share) const {
+  raise(heights, share, nullptr);
+  return heights;
+}
+
+GradeGraph::Heights GradeGraph::envelope_under(Heights heights, double share) const {
+  for (double& height : heights) height = -height;
+  raise(heights, share, nullptr);
+  for (double& height : heights) height = -height;
+  return heights;
+}
+
+/// The links on every chain by which one station's lowest height forces another over its highest.
+std::vector<std::uint32_t> GradeGraph::blocking_links(const Heights& lowest,
+                                                      const Heights& highest) const {
+  Heights forced = lowest;
+  std::vector<std::uint32_t> raised_by(size(), no_link);
+  raise(forced, 1, &raised_by);
+  std::vector<std::uint32_t> blocking;
+  for (std::size_t start = 0; start < size(); ++start) {
+    if (forced[start] <= highest[start] + 1e-3) continue;
+    for (std::size_t at = start; raised_by[at] != no_link; at = links_[blocking.back()].other(at)) {
+      blocking.push_back(std::exchange(raised_by[at], no_link));
+    }
+  }
+  return blocking;
+}
+
+void GradeGraph::make_feasible(const Heights& lowest, const Heights& highest,
+                               const Heights& wished) {
+  constexpr int gentle_rounds = 24;
+  for (int round = 0; round < 4 * gentle_rounds; ++round) {
+    const std::vector<std::uint32_t> blocking = blocking_links(lowest, highest);
+    if (blocking.empty()) return;
+    bool has_eased = false;
+    for (const std::uint32_t number : blocking) {
+      Link& link = links_[number];
+      const double rise = std::abs(wished[link.a] - wished[link.b]);
+      if (!link.is_along_road || rise <= link.limit) continue;
+      link.limit = rise;
+      has_eased = true;
+    }
+    if (has_eased && round < gentle_rounds) continue;
+    for (const std::uint32_t number : blocking)
+      links_[number].limit = links_[number].limit * 1.15 + 0.002;
+  }
+}
+
+}  // namespace wayside

@@ -1,0 +1,273 @@
+#include "runtime/roads/heights.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "runtime/roads/grade_graph.hpp"
+
+namespace wayside {
+namespace {
+
+using Heights = GradeGraph::Heights;
+
+/// The least difference in height between the centre lines of an overpass.
+double separation(const Road& upper, const Road& lower) {
+  const Preset& above = upper.preset();
+  const Preset& below = lower.preset();
+  return above.deck_depth - above.lowest_rise() + below.headroom +
+         below.banking * below.half_width();
+}
+
+class Designer {
+ public:
+  Designer(std::span<Road> roads, std::span<const Contact> contacts)
+      : roads_(roads),
+        graph_(roads, contacts),
+        wished_(graph_.size()),
+        lowest_(graph_.size()),
+        highest_(graph_.size()),
+        is_held_(graph_.size()) {
+    each_station([&](const Road& /*road*/, const Station& station, std::size_t node) {
+      wished_[node] = station.height;
+    });
+    smooth(wished_, [](const Road& /*road*/) { return true; });
+    each_station([&](const Road& road, const Station& station, std::size_t node) {
+      const bool keeps = road.drawn().keeps();
+      is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
+      // An end may sink a little, but never hangs in the air.
+      lowest_[node] = wished_[node] -
+                      (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3 : infinity));
+      highest_[node] =
+          wished_[node] +
+          (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1 : infinity));
+    });
+  }
+
+  Heights solve() {
+    graph_.make_feasible(lowest_, highest_, wished_);
+    std::set<double, std::greater<>> priorities;
+    for (const Road& road : roads_) priorities.insert(road.preset().priority);
+    Heights low = lowest_;
+    Heights high = highest_;
+    Heights heights = wished_;
+    for (const double priority : priorities) {
+      const auto is_now = [&](const Road& road) { return road.preset().priority == priority; };
+      low = graph_.envelope_over(std::move(low));
+      high = graph_.envelope_under(std::move(high));
+      limit(heights, low, high, is_now);
+      smooth(heights, is_now);
+      limit(heights, low, high, is_now);
+      each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
+        if (is_now(road)) low[node] = high[node] = heights[node];
+      });
+    }
+    return heights;
+  }
+
+  /// Lifts the upper road of each overpass, or else sinks the lower, and wishes for ramps there.
+  void separate(std::span<const Contact> overpasses, const Heights& heights) {
+    Heights lifts(graph_.size(), -infinity);
+    Heights dips(graph_.size(), infinity);
+    for (const Contact& contact : overpasses) {
+      const Road& upper = roads_[contact.road];
+      const Road& lower = roads_[contact.other_road];
+      const std::size_t above = graph_.node(contact.road, contact.station);
+      const std::size_t below = graph_.node(contact.other_road, contact.other_station);
+      const double gap = separation(upper, lower) + lower.preset().max_grade * station_step;
+      if (!upper.drawn().keeps()) {
+        lowest_[above] = std::max(lowest_[above], heights[below] + gap);
+        highest_[above] = std::max(highest_[above], lowest_[above]);
+        highest_[below] = std::max(lowest_[below], std::min(highest_[below], heights[below]));
+        is_held_[below] = true;
+        level_off(lifts, contact.road, contact.station, heights[below] + gap, 1);
+      } else if (!lower.drawn().keeps()) {
+        highest_[below] = std::min(highest_[below], heights[above] - gap);
+        lowest_[below] = std::min(lowest_[below], highest_[below]);
+        level_off(dips, contact.other_road, contact.other_station, heights[above] - gap, -1);
+      }
+    }
+    constexpr double ramp_share = 0.75;  // of the grade, which leaves room to round the ramp's ends
+    lifts = graph_.envelope_over(std::move(lifts), ramp_share);
+    dips = graph_.envelope_under(std::move(dips), ramp_share);
+    for (std::size_t node = 0; node < graph_.size(); ++node) {
+      if (is_held_[node]) continue;
+      const double change =
+          std::min(std::max(wished_[node], lifts[node]), dips[node]) - wished_[node];
+      wished_[node] += change;
+      (change > 0 ? highest_ : lowest_)[node] += change;
+    }
+  }
+
+  void store(const Heights& heights) {
+    each_station([&](const Road& /*road*/, Station& station, std::size_t node) {
+      station.height = heights[node];
+    });
+  }
+
+ private:
+  template <class Visit>
+  void each_station(const Visit& visit) {
+    std::size_t node = 0;
+    for (Road& road : roads_) {
+      for (Station& station : road.stations) visit(road, station, node++);
+    }
+  }
+
+  template <class Filter>
+  void smooth(Heights& heights, const Filter& is_chosen) {
+    tbb::parallel_for(std::size_t{0}, roads_.size(), [&](std::size_t number) {
+      const Road& road = roads_[number];
+      if (road.drawn().keeps() || !is_chosen(road)) return;
+      smooth_along(road, road.preset().smoothing,
+                   std::span(heights).subspan(graph_.node(number, 0), road.stations.size()));
+    });
+  }
+
+  /// Halfway between all fill and all cut: no profile within the grade strays less from these.
+  template <class Filter>
+  void limit(Heights& heights, const Heights& low, const Heights& high, const Filter& is_chosen) {
+    Heights filled = low;
+    Heights cut = high;
+    each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
+      if (is_chosen(road))
+        filled[node] = cut[node] = std::min(std::max(heights[node], low[node]), high[node]);
+    });
+    filled = graph_.envelope_over(std::move(filled));
+    cut = graph_.envelope_under(std::move(cut));
+    each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
+      if (is_chosen(road) && !road.drawn().keeps()) heights[node] = (filled[node] + cut[node]) / 2;
+    });
+  }
+
+  /// Holds a height a little way on both sides, so that smoothing rounds the ramp and not the deck.
+  void level_off(Heights& wishes, std::size_t number, std::size_t station, double height,
+                 double sign) const {
+    const Road& road = roads_[number];
+    const double distance = road.stations[station].distance;
+    const double reach = 1.5 * road.preset().smoothing;
+    for (std::size_t i = road.segment_at(distance - reach);
+         i <= road.segment_at(distance + reach) + 1; ++i) {
+      double& wish = wishes[graph_.node(number, i)];
+      wish = sign * std::max(sign * wish, sign * height);
+    }
+  }
+
+  std::span<Road> roads_;
+  GradeGraph graph_;
+  Heights wished_;
+  Heights lowest_;
+  Heights highest_;
+  std::vector<bool> is_held_;
+};
+
+void warn(Diagnostics& warnings, const Road& road, const Station& at, const std::string& what,
+          std::string hint) {
+  warnings.push_back({road.drawn().location,
+                      fmt::format("road \"{}\" {} near ({:.0f}, {:.0f})", road.drawn().id, what,
+                                  at.position.x(), at.position.y()),
+                      std::move(hint),
+                      {},
+                      Severity::warning});
+}
+
+void warn_of_grade(const Road& road, Diagnostics& warnings) {
+  const Station& steepest = *std::ranges::max_element(
+      road.stations, {}, [](const Station& station) { return std::abs(station.grade); });
+  if (road.drawn().keeps() || std::abs(steepest.grade) <= road.preset().max_grade + 0.002) return;
+  warn(warnings, road, steepest,
+       fmt::format("cannot keep its max_grade of {:g}%, and reaches {:.0f}%",
+                   road.preset().max_grade * 100, std::abs(steepest.grade) * 100),
+       "draw it a longer way, or allow more `max_cut`, `max_fill` or `max_grade`");
+}
+
+void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> overpasses,
+                      Diagnostics& warnings) {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> warned;
+  for (const Contact& contact : overpasses) {
+    const Road& upper = roads[contact.road];
+    const Road& lower = roads[contact.other_road];
+    const Station& above = upper.stations[contact.station];
+    const double lack =
+        separation(upper, lower) - (above.height - lower.at(contact.other_distance).height);
+    if (lack > 0.1 && contact.depth > least_road_gap &&
+        warned.emplace(contact.road, contact.other_road).second) {
+      warn(warnings, upper, above,
+           fmt::format("leaves {:.1f} m too little headroom over road \"{}\"", lack,
+                       lower.drawn().id),
+           "move them further apart in height, or let one have designed heights");
+    }
+  }
+}
+
+}  // namespace
+
+bool passes_over(const Contact& contact, std::span<const Road> roads) {
+  const Road& own = roads[contact.road];
+  const Road& other = roads[contact.other_road];
+  if (contact.is_level) return false;
+  const double rise =
+      own.stations[contact.station].height - other.stations[contact.other_station].height;
+  // Layers order roads that would otherwise meet; they do not put a hilltop road under a valley's.
+  const bool is_settled = std::abs(rise) > 15 || (own.drawn().keeps() && other.drawn().keeps());
+  return is_settled || own.drawn().layer == other.drawn().layer
+             ? rise > 0
+             : own.drawn().layer > other.drawn().layer;
+}
+
+void measure_grades(Road& road) {
+  std::vector<Station>& stations = road.stations;
+  for (std::size_t i = 0; i < stations.size(); ++i) {
+    const Station& before = stations[std::max<std::size_t>(i, 1) - 1];
+    const Station& after = stations[std::min(i + 1, stations.size() - 1)];
+    stations[i].grade =
+        (after.height - before.height) / std::max(after.distance - before.distance, 0.1);
+  }
+}
+
+void smooth_along(const Road& road, double reach, std::span<double> values) {
+  const std::vector<Station>& stations = road.stations;
+  const std::size_t last = stations.size() - 1;
+  std::vector<double> shares(last);
+  for (std::size_t i = 1; i < last; ++i) {
+    shares[i] = (stations[i].distance - stations[i - 1].distance) /
+                (stations[i + 1].distance - stations[i - 1].distance);
+  }
+  // Each pass adds half a step, squared, to the blur's variance.
+  for (long pass = std::lround(2 * square(reach / station_step)); pass > 0; --pass) {
+    const double seam = (values[0] + (values[1] + values[last - 1]) / 2) / 2;
+    double before = values[0];
+    for (std::size_t i = 1; i < last; ++i) {
+      const double between = mix(before, values[i + 1], shares[i]);
+      before = std::exchange(values[i], (values[i] + between) / 2);
+    }
+    if (road.is_closed) values[0] = values[last] = seam;
+  }
+}
+
+void design_heights(std::span<Road> roads, std::span<const Contact> contacts,
+                    Diagnostics& warnings) {
+  std::map<int, std::vector<Contact>> overpasses_by_layer;
+  for (const Contact& contact : contacts) {
+    if (passes_over(contact, roads))
+      overpasses_by_layer[roads[contact.road].drawn().layer].push_back(contact);
+  }
+  Designer designer(roads, contacts);
+  Heights heights = designer.solve();
+  for (const auto& [layer, overpasses] : overpasses_by_layer) {
+    designer.separate(overpasses, heights);
+    heights = designer.solve();
+  }
+  designer.store(heights);
+  for (Road& road : roads) {
+    measure_grades(road);
+    warn_of_grade(road, warnings);
+  }
+  for (const auto& [layer, overpasses] : overpasses_by_layer)
+    warn_of_headroom(roads, overpasses, warnings);
+}
+
+}  // namespace wayside

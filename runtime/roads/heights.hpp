@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/roads/contacts.hpp"
+#include "runtime/schema/diagnostic.hpp"
+
+namespace wayside {
+
+/// Turns wished heights into built ones: smooth, within each road's grade, cut and fill, agreeing
+/// at junctions, and with headroom at overpasses. A higher priority is settled first. A change
+/// reaches only as far as a ramp from it would. Warns of each road that cannot keep a limit.
+void design_heights(std::span<Road> roads, std::span<const Contact> contacts,
+                    Diagnostics& warnings);
+
+/// Whether the contact's own road is the upper one of an overpass.
+bool passes_over(const Contact& contact, std::span<const Road> roads);
+
+/// Sets each station's grade from the heights around it.
+void measure_grades(Road& road);
+
+/// Blurs one value for each station along the road, over about `reach` metres. Open ends stay.
+void smooth_along(const Road& road, double reach, std::span<double> values);
+
+}  // namespace wayside

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/geometry/polygon.hpp"
+
+namespace wayside {
+
+struct RoundedRing {
+  Ring ring;                  ///< May cross itself, if other parts lie close to a corner.
+  std::vector<Ring> fillets;  ///< The areas that were added.
+  double least_radius = infinity;
+};
+
+/// Rounds each inward corner of paving with a kerb of the given radius, or as much as fits.
+RoundedRing round_kerb_corners(const Ring& ring, double radius);
+
+}  // namespace wayside

@@ -1,0 +1,117 @@
+#include "runtime/roads/network.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
+
+#include "runtime/roads/banking.hpp"
+#include "runtime/roads/centre_lines.hpp"
+#include "runtime/roads/find_junctions.hpp"
+#include "runtime/roads/gaps.hpp"
+#include "runtime/roads/heights.hpp"
+#include "runtime/roads/junction_surface.hpp"
+#include "runtime/roads/pads.hpp"
+#include "runtime/roads/stretches.hpp"
+#include "runtime/roads/tidy.hpp"
+
+namespace wayside {
+namespace {
+
+std::string extent_of(const Box2& box) {
+  return fmt::format("the terrain covers ({:g}, {:g}) to ({:g}, {:g})", box.min().x(),
+                     box.min().y(), box.max().x(), box.max().y());
+}
+
+/// The runs of a road whose centre line is on the terrain.
+std::vector<Interval> runs_inside(const Road& road, const Box2& bounds) {
+  std::vector<Interval> runs;
+  bool was_inside = false;
+  for (const Station& station : road.stations) {
+    const bool is_inside = bounds.contains(station.position);
+    if (is_inside && !was_inside) runs.push_back({station.distance, station.distance});
+    if (is_inside) runs.back().to = station.distance;
+    was_inside = is_inside;
+  }
+  std::erase_if(runs, [](const Interval& run) { return run.length() == 0; });
+  return runs;
+}
+
+void keep_on_land(std::vector<Road>& roads, const Box2& bounds, Diagnostics& warnings) {
+  std::vector<Road> kept;
+  for (Road& road : roads) {
+    const DrawnRoad& drawn = road.drawn();
+    const std::vector<Interval> runs = runs_inside(road, grown(bounds, 0.01));
+    if (runs.empty())
+      throw Fault(drawn.location, fmt::format("road \"{}\" lies wholly off the terrain", drawn.id),
+                  extent_of(bounds));
+    if (runs.front().length() == road.length()) {
+      kept.push_back(std::move(road));
+      continue;
+    }
+    warnings.push_back(
+        {drawn.location,
+         fmt::format("road \"{}\" runs off the terrain, and is cut at its edge", drawn.id),
+         extent_of(bounds),
+         {},
+         Severity::warning});
+    for (const Interval& run : runs) kept.push_back(road.part(run));
+  }
+  roads = std::move(kept);
+}
+
+void wish_heights(Road& road, const Heightfield* land) {
+  for (Station& station : road.stations) {
+    station.ground = land != nullptr ? land->height_at(station.position) : 0;
+    if (!road.drawn().keeps()) station.height = station.ground;
+  }
+  if (!road.drawn().keeps()) span_gaps(road);
+  measure_grades(road);
+}
+
+/// Traffic stops where it enters a junction of three or more arms, unless its road is the main one:
+/// of the highest priority there, and not shared with more than one other arm.
+void settle_right_of_way(Junction& junction, std::span<const Road> roads) {
+  const auto priority = [&](const Arm& arm) { return roads[arm.road].preset().priority; };
+  if (junction.arms.size() < 3) return;
+  const double highest = priority(*std::ranges::max_element(junction.arms, {}, priority));
+  const auto main_arms = std::ranges::count(junction.arms, highest, priority);
+  for (Arm& arm : junction.arms) {
+    const bool runs_through = std::ranges::count(junction.arms, arm.road, &Arm::road) > 1;
+    const bool is_top_of_tee = junction.arms.size() == 3 && runs_through;
+    arm.gives_way =
+        priority(arm) < highest || (main_arms > 2 && !is_top_of_tee && !roads[arm.road].is_closed);
+  }
+}
+
+}  // namespace
+
+Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
+                     Diagnostics& warnings) {
+  Network network;
+  std::vector<Road>& roads = network.roads;
+  roads = trace_centre_lines(sources);
+  if (land != nullptr) keep_on_land(roads, land->bounds(), warnings);
+  tbb::parallel_for_each(roads, [&](Road& road) { wish_heights(road, land); });
+  merge_shared_stretches(roads);
+  settle_ends(roads);
+
+  const std::vector<Contact> contacts = find_contacts(roads);
+  network.junctions = find_junctions(roads, contacts);
+  design_heights(roads, contacts, warnings);
+  network.stretches = find_stretches(roads, network.junctions, contacts);
+
+  std::vector<std::optional<JunctionSurface>> surfaces(network.junctions.size());
+  tbb::parallel_for(std::size_t{0}, surfaces.size(),
+                    [&](std::size_t i) { surfaces[i].emplace(network.junctions[i], roads); });
+  bank_roads(network, [&](std::size_t junction, const Vec2& point) {
+    return surfaces[junction]->at(point).gradient;
+  });
+  tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t i) {
+    raise_junction(network.junctions[i], *surfaces[i], roads);
+    settle_right_of_way(network.junctions[i], roads);
+  });
+  network.pads = lay_pads(network);
+  return network;
+}
+
+}  // namespace wayside

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/geometry/heightfield.hpp"
+#include "runtime/roads/junction.hpp"
+#include "runtime/schema/diagnostic.hpp"
+#include "runtime/terrain/pad.hpp"
+
+namespace wayside {
+
+/// An arm, by the numbers of its junction and its place there.
+struct ArmId {
+  std::uint32_t junction;
+  std::uint32_t arm;
+};
+
+/// A run of plain road that is all on the ground or all on one bridge.
+struct Stretch {
+  std::uint32_t road;
+  Interval interval;
+  bool is_deck = false;
+  /// The whole run between junctions that it is part of, and the arms at its ends.
+  Interval run = {};
+  std::array<std::optional<ArmId>, 2> arms = {};
+};
+
+/// Everything about the roads that is settled before any chunk is meshed.
+struct Network {
+  std::vector<Road> roads;
+  std::vector<Junction> junctions;
+  std::vector<Stretch> stretches;
+  std::vector<Pad> pads;
+};
+
+/// The sources must outlive the result. No land is level ground at height 0, without bounds.
+Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
+                     Diagnostics& warnings);
+
+}  // namespace wayside

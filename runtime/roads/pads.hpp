@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/roads/network.hpp"
+
+namespace wayside {
+
+/// Pads that between them lie under all paving and sidewalks.
+std::vector<Pad> lay_pads(const Network& network);
+
+}  // namespace wayside

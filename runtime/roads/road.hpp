@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/roads/drawn_road.hpp"
+#include "runtime/roads/preset.hpp"
+
+namespace wayside {
+
+/// The most that stations lie apart, in metres.
+inline constexpr double station_step = 4;
+
+/// A cut across a road.
+struct Station {
+  Vec2 position;
+  Vec2 heading;
+  double distance = 0;  ///< From the road's start, on the map.
+  double ground = 0;    ///< The land's height before it is shaped.
+  double height = 0;    ///< Of the centre line: first the one wished for, at last the one built.
+  double bank = 0;      ///< Rise per metre to the right.
+  double grade = 0;
+  double turned = 0;  ///< To the left since the road's start, in radians.
+
+  /// The point `offset` to the right, `rise` over the banked plane.
+  [[nodiscard]] Vec3 point(double offset, double rise) const {
+    return raised(position + right_of(heading) * offset, height + bank * offset + rise);
+  }
+};
+
+Station mix(const Station& a, const Station& b, double t);
+
+/// A run of road, in metres from its start.
+struct Interval {
+  double from = 0;
+  double to = 0;
+
+  [[nodiscard]] double length() const { return to - from; }
+  [[nodiscard]] double middle() const { return (from + to) / 2; }
+  auto operator<=>(const Interval&) const = default;
+};
+
+/// A drawn road with its preset's values.
+struct RoadSource {
+  DrawnRoad drawn;
+  Preset preset;
+  std::size_t style = 0;  ///< The same for roads of one rule.
+};
+
+struct Road {
+  const RoadSource* source = nullptr;
+  std::vector<Station> stations;
+  bool is_closed = false;  ///< Its last station is its first.
+
+  [[nodiscard]] const Preset& preset() const { return source->preset; }
+  [[nodiscard]] const DrawnRoad& drawn() const { return source->drawn; }
+  [[nodiscard]] double length() const { return stations.back().distance; }
+
+  /// The number of the station at or before a distance, but never the last.
+  [[nodiscard]] std::size_t segment_at(double distance) const;
+  [[nodiscard]] Station at(double distance) const;
+
+  /// The stations in an interval, with one at each of its ends.
+  [[nodiscard]] std::vector<Station> between(const Interval& interval) const;
+
+  /// An interval as a road of its own.
+  [[nodiscard]] Road part(const Interval& interval) const;
+
+  /// Along the road, the short way round if it is closed.
+  [[nodiscard]] double separation(double a, double b) const;
+
+  /// Sets each station's `distance` and `turned`.
+  void measure();
+};
+
+/// Vertex `index` of the paving across a station. Whatever must meet the paving gets it from here.
+inline Vec3 paving_vertex(const Station& station, const Preset& preset, std::size_t index) {
+  return snapped(station.point(preset.section[index].x(), preset.section[index].y()));
+}
+
+Vec3 paving_normal(const Station& station, const Preset& preset, std::size_t index);
+
+}  // namespace wayside

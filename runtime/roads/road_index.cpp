@@ -1,0 +1,74 @@
+#include "runtime/roads/road_index.hpp"
+
+namespace wayside {
+namespace {
+
+bool is_near_end(const Road& road, const Station& station, double reach) {
+  return !road.is_closed && std::min(station.distance, road.length() - station.distance) <= reach;
+}
+
+}  // namespace
+
+bool at_one_level(const Road& a, const Station& on_a, const Road& b, const Station& on_b) {
+  const bool both_keep = a.drawn().keeps() && b.drawn().keeps();
+  // Roads side by side on a slope differ in height, and still meet.
+  const double slope = std::max(std::abs(on_a.grade), std::abs(on_b.grade));
+  const double rise =
+      std::abs(on_a.height - on_b.height) - slope * (on_a.position - on_b.position).norm();
+  const double rise_over_ground = std::abs(on_a.height - on_a.ground - (on_b.height - on_b.ground));
+  if (both_keep ? rise > 2 : std::min(rise, rise_over_ground) > 4.5) return false;
+  if (a.drawn().layer == b.drawn().layer) return true;
+  // A ramp on one layer ends on a road of another.
+  const double reach =
+      a.preset().outer_half_width() + b.preset().outer_half_width() + 2 * station_step;
+  return is_near_end(a, on_a, reach) || is_near_end(b, on_b, reach);
+}
+
+RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
+  constexpr std::uint32_t run_length = 4;
+  std::vector<Box2> boxes;
+  for (std::uint32_t road = 0; road < roads.size(); ++road) {
+    const std::vector<Station>& stations = roads[road].stations;
+    const auto segments = static_cast<std::uint32_t>(stations.size() - 1);
+    for (std::uint32_t first = 0; first < segments; first += run_length) {
+      const Run& run = runs_.emplace_back(Run{road, first, std::min(first + run_length, segments)});
+      Box2 box;
+      for (std::uint32_t i = run.first; i <= run.end; ++i) box.extend(stations[i].position);
+      boxes.push_back(grown(box, roads[road].preset().outer_half_width()));
+    }
+  }
+  tree_ = BoxTree(boxes);
+}
+
+void RoadIndex::find_neighbours(std::uint32_t road, const Station& station, double gap,
+                                std::vector<Neighbour>& found) const {
+  found.clear();
+  const double own_reach = roads_[road].preset().outer_half_width() + gap;
+  tree_.each_in(box_around(station.position, own_reach), [&](std::uint32_t index) {
+    const Run& run = runs_[index];
+    const Road& other = roads_[run.road];
+    const double reach = own_reach + other.preset().outer_half_width();
+    for (std::uint32_t segment = run.first; segment < run.end; ++segment) {
+      const Station& a = other.stations[segment];
+      const Station& b = other.stations[segment + 1];
+      const auto is_just_ahead = [&](const Station& end) {
+        return other.separation(end.distance, station.distance) < reach * pi / 2;
+      };
+      if (run.road == road && (is_just_ahead(a) || is_just_ahead(b))) continue;
+      const double t = nearest_fraction(station.position, a.position, b.position);
+      const double distance = (mix(a.position, b.position, t) - station.position).norm();
+      if (distance >= reach) continue;
+      const auto pass = std::ranges::find_if(found, [&](const Neighbour& known) {
+        return known.road == run.road &&
+               other.separation(known.station.distance, a.distance) < 2 * (reach + station_step);
+      });
+      if (pass == found.end()) {
+        found.push_back({run.road, segment, mix(a, b, t), distance});
+      } else if (distance < pass->distance) {
+        *pass = {run.road, segment, mix(a, b, t), distance};
+      }
+    }
+  });
+}
+
+}  // namespace wayside

@@ -1,0 +1,52 @@
+#include "runtime/schema/input.hpp"
+
+#include <algorithm>
+
+namespace wayside {
+
+std::optional<Input> find_input(std::string_view name) {
+  const auto* found = std::ranges::find(input_declarations, name, &InputDeclaration::name);
+  if (found == input_declarations.end()) return std::nullopt;
+  return static_cast<Input>(found - input_declarations.begin());
+}
+
+InputSet fields_of(std::string_view context) {
+  InputSet fields = 0;
+  for (std::size_t i = 0; i < input_declarations.size(); ++i) {
+    const std::string_view name = input_declarations[i].name;
+    if (name.substr(0, name.find('.')) == context) fields |= set_of(static_cast<Input>(i));
+  }
+  return fields;
+}
+
+InputSet supplied_inputs(Kind kind, std::string_view property) {
+  const InputSet once = set_of(Input::seed);
+  const InputSet each_thing = once | set_of(Input::thing);
+  const InputSet each_place = each_thing | set_of(Input::place);
+  switch (kind) {
+    case Kind::terrain:
+      if (property != "height") return once;
+      return once | set_of(Input::ground_east) | set_of(Input::ground_north);
+    case Kind::material:
+      return property == "shade" || property == "relief" ? once | fields_of("texel") : once;
+    case Kind::road:
+      if (property == "bridge" || property == "junction_bridge")
+        return each_place | fields_of("span");
+      if (property == "along") return each_place | fields_of("stretch");
+      if (property == "at_junctions") return each_place | fields_of("arm");
+      return each_thing;
+    case Kind::bridge:
+      return property.starts_with("specimen_") ? once : each_place | fields_of("span");
+    case Kind::mask: return each_thing | fields_of("petal");
+    case Kind::marking:
+    case Kind::flower:
+    case Kind::core:
+    case Kind::stem: return each_thing;
+    case Kind::scatter:
+      if (property != "density" && property != "scale") return once;
+      return once | set_of(Input::place) | fields_of("ground");
+    default: return once;
+  }
+}
+
+}  // namespace wayside

@@ -1,0 +1,158 @@
+#include "runtime/shapes/lofts.hpp"
+
+namespace wayside {
+namespace {
+
+template <class FrameAt>
+Shape loft(const Section& section, std::size_t count, Arena& arena, const FrameAt& frame_at) {
+  if (count < 2) return {Group()};
+  const std::span<Frame> frames = arena.array<Frame>(count);
+  for (std::size_t i = 0; i < count; ++i) std::construct_at(&frames[i], frame_at(i));
+  return {Loft{&section, frames}, 2 * static_cast<double>(count * section.corners.size())};
+}
+
+/// For a loft that runs upwards.
+Frame level_frame(const Point& point, double height, double scale) {
+  return {raised(plan(point.position), height), raised(right_of(point.heading) * scale, 0),
+          raised(-point.heading * scale, 0)};
+}
+
+/// Level and square to `along`. The point's own right is used where it will do, so that a rib
+/// keeps its sides upright as it passes through the vertical.
+Vec3 sideways(const Vec3& along, const Point& point) {
+  const Vec3 right = raised(right_of(point.heading), 0);
+  const double skew = right.dot(along);
+  if (std::abs(skew) > 0.3) return raised(right_of(plan(along)).normalized(), 0);
+  return (right - along * skew).normalized();
+}
+
+template <class T>
+std::span<const T> kept(std::span<const T> items, Arena& arena) {
+  const std::span<T> copy = arena.array<T>(items.size());
+  std::ranges::uninitialized_copy(items, copy);
+  return copy;
+}
+
+}  // namespace
+
+Shape sweep(std::span<const Point> points, const Section& section, bool upright, Arena& arena) {
+  const std::span<const Point*> distinct = arena.array<const Point*>(points.size());
+  std::size_t count = 0;
+  for (const Point& point : points) {
+    if (count == 0 || (point.position - distinct[count - 1]->position).squaredNorm() > 1e-8)
+      distinct[count++] = &point;
+  }
+  const auto leg = [&](std::size_t i) -> Vec3 {
+    return (distinct[i + 1]->position - distinct[i]->position).normalized();
+  };
+  Vec3 in = count > 1 ? leg(0) : Vec3::UnitY();
+  Vec3 previous_x = Vec3::Zero();
+  return loft(section, count, arena, [&](std::size_t i) {
+    const Vec3 out = i + 1 < count ? leg(i) : in;
+    const Vec3 along = in.dot(out) > -0.999 ? (in + out).normalized() : out;
+    Frame frame{distinct[i]->position, sideways(along, *distinct[i]), Vec3::UnitZ()};
+    // A lone beam's top faces up; a longer sweep must not twist.
+    if (i == 0 ? frame.x.cross(along).z() < -1e-9 : frame.x.dot(previous_x) < 0) frame.x = -frame.x;
+    previous_x = frame.x;
+    if (!upright) frame.y = frame.x.cross(along);
+    // A mitre keeps the thickness through a bend.
+    if (const Vec3 bend = out - in; bend.squaredNorm() > 1e-6) {
+      const Vec3 stretch = bend * ((1 / std::max(along.dot(in), 0.4) - 1) / bend.squaredNorm());
+      frame.x += stretch * frame.x.dot(bend);
+      if (!upright) frame.y += stretch * frame.y.dot(bend);
+    }
+    in = out;
+    return frame;
+  });
+}
+
+Shape column(const Point& top, const Section& section, double taper, const Ground& ground,
+             Arena& arena) {
+  constexpr double footing = 0.5;
+  constexpr double road_margin = 0.2;
+  const Frame foot = level_frame(top, top.position.z(), taper);
+  const auto corner = [&](std::size_t i) -> Vec3 {
+    const Vec2& at = section.corners[i % section.corners.size()];
+    return foot.centre + foot.x * at.x() + foot.y * at.y();
+  };
+  double lowest = infinity;
+  for (std::size_t i = 0; i < section.corners.size(); ++i) {
+    const int steps =
+        static_cast<int>(std::clamp((corner(i + 1) - corner(i)).norm() / 2, 1.0, 64.0));
+    for (int step = 0; step < steps; ++step) {
+      const Vec3 at = mix(corner(i), corner(i + 1), static_cast<double>(step) / steps);
+      if (ground.distance_to_road_below(at, road_margin) < road_margin) return {Group()};
+      lowest = std::min(lowest, ground.height_at(plan(at)));
+    }
+  }
+  if (!(lowest < top.position.z())) return {Group()};
+  return loft(section, 2, arena, [&](std::size_t i) {
+    return i == 0 ? level_frame(top, lowest - footing - ground.tolerance(), taper)
+                  : level_frame(top, top.position.z(), 1);
+  });
+}
+
+Shape prism(const Point& base, const Section& section, double height, double scale, Arena& arena) {
+  return loft(section, 2, arena, [&](std::size_t i) {
+    return (i == 0) == (height > 0) ? level_frame(base, base.position.z(), 1)
+                                    : level_frame(base, base.position.z() + height, scale);
+  });
+}
+
+Shape wall(const Path& path, double thickness, double up, Arena& arena) {
+  const std::span<const Point> points = path.points();
+  return loft(*arena.make(rectangle(thickness, 1, arena)), points.size(), arena,
+              [&](std::size_t i) {
+                const Point& point = points[i];
+                const double top = point.deck + up;
+                return Frame{raised(plan(point.position), (point.position.z() + top) / 2),
+                             raised(right_of(point.heading), 0),
+                             {0, 0, std::abs(top - point.position.z())}};
+              });
+}
+
+Shape ball(const Point& centre, double radius, Arena& arena) {
+  constexpr std::size_t bands = 6;
+  return loft(*arena.make(circle(radius, 2 * bands, arena)), bands + 1, arena, [&](std::size_t i) {
+    const Vec2 latitude = direction(pi * (static_cast<double>(i) / bands - 0.5) * 0.95);
+    return level_frame(centre, centre.position.z() + radius * latitude.y(), latitude.x());
+  });
+}
+
+Section rectangle(double width, double height, Arena& arena) {
+  static constexpr std::array<Triangle, 2> cap = {{{0, 1, 2}, {0, 2, 3}}};
+  if (!(width > 0 && height > 0)) throw Problem("a section's sides must be longer than 0m");
+  const Vec2 half(width / 2, height / 2);
+  return {kept<Vec2>(std::array<Vec2, 4>{-half, Vec2(half.x(), -half.y()), half,
+                                         Vec2(-half.x(), half.y())},
+                     arena),
+          cap};
+}
+
+Section circle(double radius, int sides, Arena& arena) {
+  if (!(radius > 0)) throw Problem("a radius must be more than 0m");
+  const auto count = static_cast<std::uint32_t>(sides);
+  const std::span<Vec2> corners = arena.array<Vec2>(count);
+  const std::span<Triangle> cap = arena.array<Triangle>(count - 2);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    std::construct_at(&corners[i], direction(2 * pi * (i + 0.5) / count) * radius);
+    if (i >= 2) cap[i - 2] = {0, i - 1, i};
+  }
+  return {corners, cap, true};
+}
+
+Section outline(Ring corners, Arena& arena) {
+  corners = without_close_points(corners, 0.002);
+  if (signed_area(corners) < 0) std::ranges::reverse(corners);
+  Ring exact;
+  for (const Vec2& corner : corners) {
+    if (!(corner.cwiseAbs().maxCoeff() < 1000))
+      throw Problem("a section's corners must lie within 1km of its centre");
+    exact.push_back(snapped(corner));
+  }
+  const auto cap = triangulate({&exact, 1});
+  if (!cap) throw Problem("a section needs three or more corners, and must not cross itself");
+  return {kept<Vec2>(corners, arena), kept<Triangle>(*cap, arena)};
+}
+
+}  // namespace wayside

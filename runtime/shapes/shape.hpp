@@ -1,0 +1,61 @@
+#pragma once
+
+// Recipes for meshes. Operators pass these around, and each becomes triangles only once.
+
+#include <variant>
+
+#include "runtime/geometry/triangulate.hpp"
+#include "runtime/graph/program.hpp"
+#include "runtime/shapes/path.hpp"
+
+namespace wayside {
+
+/// A closed outline, anticlockwise as seen along a path: x to the right, y up.
+struct Section {
+  std::span<const Vec2> corners;
+  std::span<const Triangle> cap;
+  bool is_round = false;  ///< Shaded smoothly all round.
+};
+
+/// Where a section stands, and what its two axes become.
+struct Frame {
+  Vec3 centre;
+  Vec3 x;
+  Vec3 y;
+};
+
+struct Shape;
+
+/// A section carried through frames, and closed at both ends.
+struct Loft {
+  const Section* section;
+  std::span<const Frame> frames;
+};
+
+using Group = std::span<const Shape* const>;
+
+/// A mesh with a role and a material.
+struct Part {
+  const Shape* mesh;
+  std::string_view role;
+  const Rule* material;
+};
+
+/// Parts made around the origin, and stood at a point. All copies share their triangles.
+struct Placed {
+  const Shape* parts;
+  const Point* at;
+};
+
+struct Shape {
+  std::variant<Loft, Group, Part, Placed> recipe;
+  double triangles = 0;  ///< At most.
+};
+
+/// The most triangles in one bridge, or along one stretch of road.
+inline constexpr double shape_triangle_limit = 20'000'000;
+
+void define_path_operators(Operators& operators);
+void define_mesh_operators(Operators& operators);
+
+}  // namespace wayside

@@ -1,0 +1,154 @@
+#include "runtime/terrain/earthworks.hpp"
+
+#include <tbb/parallel_for.h>
+
+namespace wayside {
+namespace {
+
+/// A bank steepens with distance, so that it meets even a hillside that is steeper than it is.
+template <class Number>
+Number bank_rise(Number distance, Number slope) {
+  return distance * (slope + distance / 60);
+}
+
+constexpr double longest_bank = 80;
+
+}  // namespace
+
+Earthworks::Earthworks(const Heightfield* land, int refinement, double tolerance,
+                       std::span<const Pad> pads)
+    : land_(land),
+      refinement_(refinement),
+      tolerance_(tolerance),
+      pads_(pads),
+      reaches_(pads.size()) {
+  if (land != nullptr) {
+    lattice_ = {land->origin, land->cell / refinement, (land->columns - 1) * refinement + 1,
+                (land->rows - 1) * refinement + 1};
+  }
+  tbb::parallel_for(std::size_t{0}, pads.size(), [&](std::size_t i) {
+    reaches_[i] = pads[i].bounds(level_half_size(pads[i]) + Vec2::Constant(reach_of(pads[i])));
+  });
+  tree_ = BoxTree(reaches_);
+}
+
+/// The pad, and all corners of all cells that it touches. With those under its plane, the terrain
+/// is under it whichever way a cell is split.
+Vec2 Earthworks::level_half_size(const Pad& pad) const {
+  return pad.half_size + Vec2(lattice_.cell.dot(right_of(pad.heading).cwiseAbs()),
+                              lattice_.cell.dot(pad.heading.cwiseAbs()));
+}
+
+/// How far from the level part the banks have met the land, on every side.
+double Earthworks::reach_of(const Pad& pad) const {
+  if (land_ == nullptr) return 0;
+  const Vec2 level = level_half_size(pad);
+  const double step = std::min(lattice_.cell.minCoeff(), 4.0);
+  double reach = 0;
+  for (const Vec2& way : {Vec2(1, 0), Vec2(-1, 0), Vec2(0, 1), Vec2(0, -1)}) {
+    const Vec2 edge = level.cwiseProduct(way);
+    const double height = pad.height + pad.tilt.dot(edge) - depth;
+    for (; reach < longest_bank; reach += step) {
+      const Vec2 at = edge + way * reach;
+      const double above =
+          land_->height_at(pad.centre + right_of(pad.heading) * at.x() + pad.heading * at.y()) -
+          height;
+      if (above <= bank_rise<double>(reach, pad.cut_slope) &&
+          (pad.is_deck || -above <= bank_rise<double>(reach, pad.fill_slope)))
+        break;
+    }
+  }
+  return reach;
+}
+
+void Earthworks::shape(int first_column, int first_row, int columns, int rows, Patch& patch) const {
+  static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
+                                  columns, rows};
+  patch.heights.resize(patch.size());
+  patch.near_paving.assign(patch.size(), 0);
+  patch.ceilings.assign(patch.size(), std::numeric_limits<float>::max());
+  const double per_sample = 1.0 / refinement_;
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      patch.heights[patch.index(column, row)] = static_cast<float>(
+          land_->interpolate((first_column + column) * per_sample, (first_row + row) * per_sample));
+    }
+  }
+  tree_.each_in(grown(patch.bounds(), 1e-6),
+                [&](std::uint32_t index) { apply(index, first_column, first_row, patch); });
+  for (std::size_t i = 0; i < patch.size(); ++i)
+    patch.heights[i] = std::min(patch.heights[i], patch.ceilings[i]);
+}
+
+void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const {
+  const Pad& pad = pads_[index];
+  const Eigen::Vector2i first(first_column, first_row);
+  const Eigen::Vector2i low = lattice_.in_cells(reaches_[index].min()).array().ceil().cast<int>();
+  const Eigen::Vector2i high = lattice_.in_cells(reaches_[index].max()).array().floor().cast<int>();
+  const Eigen::Vector2i from = low.cwiseMax(first);
+  const Eigen::Vector2i to =
+      high.cwiseMin(first + Eigen::Vector2i(patch.columns - 1, patch.rows - 1));
+
+  const Eigen::Vector2f level = level_half_size(pad).cast<float>();
+  const Eigen::Vector2f tilt = pad.tilt.cast<float>();
+  const Eigen::Vector2f step =
+      (Vec2(pad.heading.y(), pad.heading.x()) * lattice_.cell.x()).cast<float>();
+  const auto height = static_cast<float>(pad.height - depth);
+  const float lack = pad.is_deck ? 1e9F : 0;
+  for (int row = from.y(); row <= to.y(); ++row) {
+    // Counted from the pad's own first column, so that every patch rounds alike.
+    const Eigen::Vector2f start = pad.local(lattice_.position(low.x(), row)).cast<float>();
+    std::size_t at = patch.index(from.x() - first_column, row - first_row);
+    for (int column = from.x(); column <= to.x(); ++column, ++at) {
+      const auto steps = static_cast<float>(column - low.x());
+      const float across = start.x() + step.x() * steps;
+      const float along = start.y() + step.y() * steps;
+      const float on_across = std::min(std::max(across, -level.x()), level.x());
+      const float on_along = std::min(std::max(along, -level.y()), level.y());
+      const float distance = std::sqrt((across - on_across) * (across - on_across) +
+                                       (along - on_along) * (along - on_along));
+      const float plane = height + tilt.x() * on_across + tilt.y() * on_along;
+      patch.ceilings[at] = std::min(patch.ceilings[at], plane + bank_rise(distance, pad.cut_slope));
+      patch.heights[at] =
+          std::max(patch.heights[at], plane - bank_rise(distance, pad.fill_slope) - lack);
+      patch.near_paving[at] |= static_cast<std::uint8_t>(distance == 0 && lack == 0);
+    }
+  }
+}
+
+double Earthworks::height_at(const Vec2& point) const {
+  if (land_ == nullptr) return 0;
+  const Vec2 at = lattice_.in_cells(point).cwiseMax(0.0).cwiseMin(
+      Vec2(lattice_.columns - 1, lattice_.rows - 1));
+  const int column = static_cast<int>(at.x());
+  const int row = static_cast<int>(at.y());
+  thread_local Patch cell;
+  shape(column, row, 2, 2, cell);
+  // The lower of the two ways to split the cell, so that nothing put here floats.
+  const double east = at.x() - column;
+  const double north = at.y() - row;
+  const double twist = cell.heights[0] - cell.heights[1] - cell.heights[2] + cell.heights[3];
+  const double shared = twist > 0 ? std::max(0.0, east + north - 1) : std::min(east, north);
+  return cell.interpolate(east, north) + twist * (shared - east * north);
+}
+
+double Earthworks::distance_to_road_below(const Vec3& point, double reach) const {
+  constexpr double least_gap = 2.5;  // anything nearer is the deck itself
+  return tree_.least(plan(point), reach, [&](std::uint32_t index) {
+    const Pad& pad = pads_[index];
+    const double highest = pad.height + std::max(0.0, pad.tilt.dot(pad.local(plan(point))));
+    return highest < point.z() - least_gap ? pad.distance_to(plan(point)) : infinity;
+  });
+}
+
+double Earthworks::distance_to_road(const Vec3& point, double bound) const {
+  constexpr double shelter = 3;  // under a deck lower than this, the ground counts as paved
+  return tree_.least(plan(point), bound, [&](std::uint32_t index) {
+    const Pad& pad = pads_[index];
+    const double distance = pad.distance_to(plan(point));
+    if (!pad.is_deck) return distance;
+    return std::sqrt(square(distance) + square(std::max(0.0, pad.height - point.z() - shelter)));
+  });
+}
+
+}  // namespace wayside

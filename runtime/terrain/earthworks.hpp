@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/geometry/box_tree.hpp"
+#include "runtime/geometry/ground.hpp"
+#include "runtime/geometry/heightfield.hpp"
+#include "runtime/terrain/pad.hpp"
+
+namespace wayside {
+
+/// A rectangle of shaped samples. It may reach past the terrain, where the edge is repeated.
+struct Patch : Heightfield {
+  std::vector<std::uint8_t> near_paving = {};  ///< Whether a cell at this sample may be paved.
+
+  // Working memory.
+  std::vector<float> ceilings = {};
+};
+
+/// The terrain with cuttings and embankments. A sample is the least of all ceilings and the
+/// greatest of all floors that reach it, so patches agree where they meet, in any order.
+class Earthworks final : public Ground {
+ public:
+  /// How far the terrain lies under the paving, and how much of that its mesh may use up.
+  static constexpr double depth = 0.14;
+  static constexpr float tolerance_near_paving = 0.1F;
+
+  /// Each cell of `land` is split `refinement` times each way. No land is level ground at 0.
+  Earthworks(const Heightfield* land, int refinement, double tolerance, std::span<const Pad> pads);
+
+  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+
+  /// Fills a patch of `columns` x `rows` samples that starts at a sample of the lattice.
+  void shape(int first_column, int first_row, int columns, int rows, Patch& patch) const;
+
+  [[nodiscard]] double height_at(const Vec2& point) const override;
+  [[nodiscard]] double tolerance() const override { return tolerance_; }
+  [[nodiscard]] double distance_to_road_below(const Vec3& point, double reach) const override;
+
+  /// From a point on the ground to the nearest paving or sidewalk, or `bound` if none is nearer.
+  [[nodiscard]] double distance_to_road(const Vec3& point, double bound) const;
+
+ private:
+  [[nodiscard]] Vec2 level_half_size(const Pad& pad) const;
+  [[nodiscard]] double reach_of(const Pad& pad) const;
+  void apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const;
+
+  const Heightfield* land_;
+  int refinement_;
+  double tolerance_;
+  Lattice lattice_;
+  std::span<const Pad> pads_;
+  std::vector<Box2> reaches_;
+  BoxTree tree_;
+};
+
+}  // namespace wayside

@@ -1,0 +1,148 @@
+#include "runtime/terrain/tile.hpp"
+
+#include <utility>
+
+#include "runtime/geometry/noise.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr float needed = -1;
+
+Light colour_at(const Vec3& position, double upness, const TerrainColours& colours) {
+  const double patches = noise(1, position.x() / 90 + position.z() / 25, position.y() / 90);
+  const double dryness = ease(0.3 + patches * 0.55 + (1 - upness) * 3);
+  const double bareness = ease((0.85 - upness + patches * 0.04) / 0.16);
+  const Light rock = scaled(colours.rock, static_cast<float>(1 + patches * 0.3));
+  return blend(blend(colours.grass, colours.dry_grass, static_cast<float>(dryness)), rock,
+               static_cast<float>(bareness));
+}
+
+}  // namespace
+
+void Tile::shape(const Earthworks& earthworks, int tile_column, int tile_row) {
+  lattice_ = earthworks.lattice();
+  first_ = Corner(tile_column, tile_row) * cells;
+  size_ = (Corner(lattice_.columns - 1, lattice_.rows - 1) - first_).cwiseMin(cells);
+  earthworks.shape(first_.x() - 1, first_.y() - 1, cells + 3, cells + 3, patch_);
+}
+
+void Tile::simplify(double greatest_error) {
+  constexpr double rounding = 1.0 / 1024;
+  const auto tolerance = static_cast<float>(greatest_error - rounding);
+  const float near_paving = std::min(tolerance, Earthworks::tolerance_near_paving);
+  slack_.resize(index({cells, cells}) + 1);
+  for (int y = 0; y <= cells; ++y) {
+    for (int x = 0; x <= cells; ++x) {
+      const bool is_inner = x > 0 && y > 0 && x < size_.x() && y < size_.y();
+      // A low deck must stay clear of the terrain too.
+      const std::size_t at = in_patch({x, y});
+      const bool is_near =
+          patch_.near_paving[at] != 0 || patch_.ceilings[at] - patch_.heights[at] < tolerance;
+      slack_[index({x, y})] = !is_inner ? needed : is_near ? near_paving : tolerance;
+    }
+  }
+  // Leaving a sample out moves the surface by its error, on top of what those below it moved it.
+  const auto settle = [&](const Corner& at, const Corner& to_end, const Corner& to_child) {
+    float slack = slack_[index(at)];
+    const Corner other_child(-to_child.y(), to_child.x());
+    for (const Corner& way : {to_child, other_child})
+      slack = std::min({slack, slack_[index(at + way)], slack_[index(at - way)]});
+    return slack - std::abs(height(at) - (height(at + to_end) + height(at - to_end)) / 2);
+  };
+  for (int half = 1; half < cells; half *= 2) {
+    for (int y = half; y < cells; y += half) {
+      const bool is_across = y / half % 2 == 0;
+      for (int x = is_across ? half : 2 * half; x < cells; x += 2 * half) {
+        const Corner to_end = is_across ? Corner(half, 0) : Corner(0, half);
+        slack_[index({x, y})] = settle({x, y}, to_end, Corner::Constant(half / 2));
+      }
+    }
+    for (int y = half; y < cells; y += 2 * half) {
+      for (int x = half; x < cells; x += 2 * half) {
+        const bool rises = (x + y) / (2 * half) % 2 == 1;
+        slack_[index({x, y})] = settle({x, y}, {half, rises ? half : -half}, {half, 0});
+      }
+    }
+  }
+}
+
+bool Tile::splits(const Corner& a, const Corner& b) const {
+  return (a - b).cwiseAbs().maxCoeff() > 1 && slack_[index((a + b) / 2)] < 0;
+}
+
+Vec3 Tile::normal_at(const Corner& at) const {
+  const auto slope = [&](const Corner& way) { return height(at + way) - height(at - way); };
+  return Vec3(-slope({1, 0}) * lattice_.cell.y(), -slope({0, 1}) * lattice_.cell.x(),
+              2 * lattice_.cell.prod());
+}
+
+void Tile::add_to(Mesh& mesh, const TerrainColours& colours) {
+  vertex_numbers_.resize(slack_.size());
+  for (int y = 0; y <= size_.y(); ++y) {
+    for (int x = 0; x <= size_.x(); ++x) {
+      if (slack_[index({x, y})] >= 0) continue;
+      const Vec3 position =
+          snapped(raised(lattice_.position(first_.x() + x, first_.y() + y), height({x, y})));
+      vertex_numbers_[index({x, y})] =
+          mesh.add_vertex(position, normal_at({x, y}), {position.x(), -position.y()});
+      mesh.colours.push_back(vertex_colour(colour_at(position, mesh.normals.back().y(), colours)));
+    }
+  }
+  add_triangles({0, 0}, {cells, cells}, {0, cells}, mesh);
+  add_triangles({cells, cells}, {0, 0}, {cells, 0}, mesh);
+}
+
+/// The long side runs from `a` to `b`, with `apex` on its left.
+void Tile::add_triangles(const Corner& a, const Corner& b, const Corner& apex, Mesh& mesh) {
+  if (splits(a, b)) {
+    const Corner middle = (a + b) / 2;
+    add_triangles(apex, a, middle, mesh);
+    add_triangles(b, apex, middle, mesh);
+  } else if ((a.cwiseMax(b).cwiseMax(apex).array() <= size_.array()).all()) {
+    for (const Corner& corner : {a, b, apex})
+      mesh.indices.push_back(vertex_numbers_[index(corner)]);
+  }
+}
+
+GroundSample Tile::sample(const Vec2& point) const {
+  const Vec2 at = lattice_.in_cells(point) - first_.cast<double>();
+  const auto side = [&](const Corner& from, const Corner& to) {
+    return cross((to - from).cast<double>(), at - from.cast<double>());
+  };
+  Corner a(0, 0);
+  Corner b(cells, cells);
+  Corner apex(0, cells);
+  if (side(a, b) < 0) {
+    std::swap(a, b);
+    apex = {cells, 0};
+  }
+  while (splits(a, b)) {
+    const Corner middle = (a + b) / 2;
+    if (side(middle, apex) > 0) {
+      b = std::exchange(a, apex);
+    } else {
+      a = std::exchange(b, apex);
+    }
+    apex = middle;
+  }
+  // The two short sides are at right angles and of one length.
+  const Vec2 to_a = (a - apex).cast<double>();
+  const Vec2 to_b = (b - apex).cast<double>();
+  const Vec2 rise =
+      (to_a * (height(a) - height(apex)) + to_b * (height(b) - height(apex))) / to_a.squaredNorm();
+  return {height(apex) + rise.dot(at - apex.cast<double>()), rise.cwiseQuotient(lattice_.cell)};
+}
+
+void Tile::copy_to(Heightfield& whole) const {
+  // A border belongs to the tile that starts with it, so that no two threads write one sample.
+  const Corner last = first_ + size_;
+  const int columns = size_.x() + (last.x() == whole.columns - 1 ? 1 : 0);
+  const int rows = size_.y() + (last.y() == whole.rows - 1 ? 1 : 0);
+  for (int y = 0; y < rows; ++y) {
+    std::copy_n(&patch_.heights[in_patch({0, y})], columns,
+                &whole.heights[whole.index(first_.x(), first_.y() + y)]);
+  }
+}
+
+}  // namespace wayside

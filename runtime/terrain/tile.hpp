@@ -1,0 +1,62 @@
+#pragma once
+
+// A right-triangulated irregular network (Evans, Kirkpatrick and Townsend, 2001).
+
+#include "runtime/geometry/mesh.hpp"
+#include "runtime/terrain/earthworks.hpp"
+
+namespace wayside {
+
+struct TerrainColours {
+  Light grass;
+  Light dry_grass;
+  Light rock;
+};
+
+struct GroundSample {
+  double height;
+  Vec2 gradient;
+};
+
+/// One chunk's square of terrain, split only where the tolerance asks for it. Every sample on its
+/// border is kept, so that neighbours meet. The memory is reused from chunk to chunk.
+class Tile {
+ public:
+  static constexpr int cells = 128;
+
+  void shape(const Earthworks& earthworks, int tile_column, int tile_row);
+  /// Chooses the triangles. It comes after `shape`, and before the next two.
+  void simplify(double greatest_error);
+  void add_to(Mesh& mesh, const TerrainColours& colours);
+
+  /// On the very triangles of the mesh.
+  [[nodiscard]] GroundSample sample(const Vec2& point) const;
+
+  /// Writes its samples into a heightfield that has the earthworks' lattice.
+  void copy_to(Heightfield& whole) const;
+
+ private:
+  using Corner = Eigen::Vector2i;
+
+  static std::size_t index(const Corner& at) {
+    return static_cast<std::size_t>(at.y()) * (cells + 1) + static_cast<std::size_t>(at.x());
+  }
+  [[nodiscard]] std::size_t in_patch(const Corner& at) const {
+    return patch_.index(at.x() + 1, at.y() + 1);
+  }
+  [[nodiscard]] float height(const Corner& at) const { return patch_.heights[in_patch(at)]; }
+  [[nodiscard]] bool splits(const Corner& a, const Corner& b) const;
+
+  void add_triangles(const Corner& a, const Corner& b, const Corner& apex, Mesh& mesh);
+  [[nodiscard]] Vec3 normal_at(const Corner& at) const;
+
+  Patch patch_;  ///< One sample wider all round, for normals.
+  Lattice lattice_;
+  Corner first_;
+  Corner size_;  ///< In cells; less than `cells` at the terrain's far edges.
+  /// How much error a sample and all below it can still take. Negative: it is needed.
+  std::vector<float> slack_;
+  std::vector<std::uint32_t> vertex_numbers_;
+};
+
+}  // namespace wayside
