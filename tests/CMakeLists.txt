@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(wayside_test_support STATIC ${support})
+target_include_directories(wayside_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_compile_definitions(wayside_test_support PUBLIC WAYSIDE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(wayside_test_support
+  PUBLIC wayside_commands wayside_options fmt::fmt nlohmann_json::nlohmann_json GTest::gmock
+  PRIVATE TinyGLTF::TinyGLTF)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+add_executable(wayside_tests ${tests})
+target_link_libraries(wayside_tests PRIVATE wayside_test_support GTest::gtest_main)
+# The tests' own code need not be fast, and compiles in half the time like this.
+target_compile_options(wayside_tests PRIVATE -O1)
+gtest_discover_tests(wayside_tests PROPERTIES TIMEOUT 600)

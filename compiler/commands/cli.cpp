@@ -78,6 +78,9 @@ ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams
       ->check(CLI::IsMember({"dot", "json"}));
   add_compile_options(graph, input);
 
+  const CLI::App& reference =
+      *app.add_subcommand("reference", "Print every property and function, as Markdown");
+
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
   } catch (const CLI::ParseError& error) {
@@ -86,6 +89,7 @@ ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams
   if (build.parsed()) return run_build(input, options, timings, streams);
   if (check.parsed()) return run_check(input, files, streams);
   if (graph.parsed()) return run_graph(input, format == "json", streams);
+  if (reference.parsed()) return run_reference(streams);
   streams.err << app.help();
   return wrong_usage;
 }

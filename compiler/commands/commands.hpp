@@ -24,4 +24,6 @@ ExitStatus run_check(CompileOptions input, const std::vector<std::filesystem::pa
                      const Streams& streams);
 ExitStatus run_graph(const CompileOptions& input, bool as_json, const Streams& streams);
 
+ExitStatus run_reference(const Streams& streams);
+
 }  // namespace wayside

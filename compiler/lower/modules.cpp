@@ -33,6 +33,12 @@ Modules::Modules(std::vector<fs::path> include_folders, Sources& sources, Diagno
   }
 }
 
+std::vector<const Module*> Modules::all_shipped() {
+  std::vector<const Module*> all;
+  for (const ShippedFile& file : shipped_files()) all.push_back(load_shipped(file.name, {}));
+  return all;
+}
+
 const Module* Modules::known(const std::string& key, const Location& asked_at) const {
   if (loading_.size() > import_depth_limit) {
     throw Fault(asked_at, fmt::format("imports are nested more than {} deep", import_depth_limit));

@@ -35,6 +35,8 @@ class Modules {
   const Module& load(const std::filesystem::path& file, const Location& asked_at = {});
   [[nodiscard]] const std::vector<const Module*>& stdlib() const { return stdlib_; }
 
+  std::vector<const Module*> all_shipped();
+
   /// The `kind` item that declares a kind's properties, and the file that it is in.
   [[nodiscard]] std::pair<const Syntax*, const Module*> kind(std::string_view name) const {
     return kinds_.at(name);

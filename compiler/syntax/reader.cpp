@@ -32,8 +32,15 @@ bool starts_item(std::string_view line) {
   if (first == "let" || first == "param" || first == "fn" || first == "import") return true;
   if (rest.starts_with('=')) return !rest.starts_with("==");
   const std::string_view second = leading_word(rest);
-  return first != "then" && first != "else" && !second.empty() &&
-         after_blanks(rest.substr(second.size())).starts_with('{');
+  return first != "then" && first != "else" && first != "if" && !second.empty() &&
+         after_blanks(rest.substr(second.size())).find_first_of("{:") == 0;
+}
+
+/// Whether a line cannot be an item of its own, and so goes on from the one above.
+bool continues(std::string_view line) {
+  const std::string_view first = leading_word(line);
+  const bool is_keyword = first == "then" || first == "else" || first == "and" || first == "or" || first == "if";
+  return first.empty() || is_keyword || after_blanks(line.substr(first.size())).find_first_of(":=") != 0;
 }
 
 std::string hint_for(std::string_view before, std::string_view rest) {
@@ -95,6 +102,10 @@ Fault Reader::expected(std::string_view what, const char* at) const {
   std::string_view before = text.substr(0, locate(at, at).begin);
   const std::string_view rest = after_blanks(text.substr(before.size()), blanks);
   before = before.substr(0, before.find_last_not_of(blanks) + 1);
+  for (auto comment = comments_.rbegin(); comment != comments_.rend() && comment->end >= before.size(); ++comment) {
+    before = before.substr(0, comment->begin);
+    before = before.substr(0, before.find_last_not_of(blanks) + 1);
+  }
   const char* last_end = before.data() + before.size();
 
   // What is missing at the end of a line is marked there, not at whatever comes next.
@@ -146,7 +157,8 @@ const char* Reader::end_of_item(const char* begin, const Location& mistake) cons
       if (braces == 0 && at >= mistake.begin && at > start) break;
       braces = std::max(0, braces - 1);
     } else if (braces == 0 && at >= mistake.begin && (c == '\n' || (c == ',' && brackets <= 0))) {
-      if (starts_item(after_blanks(text.substr(at + 1)))) break;
+      const std::string_view next = after_blanks(text.substr(at + 1));
+      if (starts_item(next) || (brackets <= 0 && !continues(next))) break;
     }
   }
   return text.data() + at;

@@ -26,6 +26,19 @@ void read_section(Kernel& kernel, const Rule& road, Preset& preset) {
   for (Vec2& corner : section) corner -= centre;
 }
 
+/// A wide strip of paving would crease along its diagonals where the bank changes.
+std::vector<Vec2> in_narrow_strips(const std::vector<Vec2>& section) {
+  constexpr double widest = 5;  // metres
+  std::vector<Vec2> narrow = {section.front()};
+  for (std::size_t i = 1; i < section.size(); ++i) {
+    const int strips = static_cast<int>(std::ceil((section[i].x() - section[i - 1].x()) / widest));
+    for (int strip = 1; strip < strips; ++strip)
+      narrow.push_back(mix(section[i - 1], section[i], static_cast<double>(strip) / strips));
+    narrow.push_back(section[i]);
+  }
+  return narrow;
+}
+
 void read_markings(Kernel& kernel, const Rule& road, double stretch, const Materials& materials,
                    Preset& preset) {
   for (const Value value : kernel.get<List>(road, "markings")) {
@@ -76,6 +89,7 @@ Preset read_preset(Kernel& kernel, const Rule& road, std::optional<double> width
   read_section(kernel, road, preset);
   const double stretch = width ? *width / (2 * preset.half_width()) : 1;
   for (Vec2& corner : preset.section) corner *= stretch;
+  preset.section = in_narrow_strips(preset.section);
   read_markings(kernel, road, stretch, materials, preset);
 
   preset.border = {number("sidewalk"),           number("kerb"),           number("verge"),

@@ -8,7 +8,8 @@ namespace wayside {
 namespace {
 
 constexpr double full_bank_radius = 120;  // metres; gentler bends lean less
-constexpr double transition = 20;         // metres
+/// The length over which a road changes its bank. A wide one needs longer, or it would twist.
+double transition_of(const Road& road) { return std::max(20.0, 5 * road.preset().half_width()); }
 
 void lean_into_bends(Road& road) {
   std::vector<Station>& stations = road.stations;
@@ -19,13 +20,14 @@ void lean_into_bends(Road& road) {
                              (stations[i + 1].distance - stations[i - 1].distance);
     banks[i] = std::clamp(curvature * full_bank_radius, -1.0, 1.0) * road.preset().banking;
   }
-  smooth_along(road, transition / 2, banks);
+  smooth_along(road, transition_of(road) / 2, banks);
   for (std::size_t i = 0; i < stations.size(); ++i) stations[i].bank = banks[i];
 }
 
 /// Calls `visit(station, nearness)` for the stations in an interval and a transition beyond it.
 template <class Visit>
 void around(Road& road, const Interval& interval, const Visit& visit) {
+  const double transition = transition_of(road);
   const std::size_t last = road.segment_at(interval.to + transition) + 1;
   for (std::size_t i = road.segment_at(interval.from - transition); i <= last; ++i) {
     const double distance = road.stations[i].distance;
@@ -34,29 +36,41 @@ void around(Road& road, const Interval& interval, const Visit& visit) {
 }
 
 void bank_road(Road& road, std::span<const Stretch> stretches, const Network& network,
-               const JunctionGradient& gradient_at) {
+               std::span<const JunctionSurface> surfaces) {
   lean_into_bends(road);
-  // Between two close junctions the nearer counts for more, and at its own arm for all.
-  std::vector<Vec2> pulls(road.stations.size(), Vec2::Zero());
+  // Between two close junctions the nearer counts for more.
+  struct Pull {
+    Vec2 sum = Vec2::Zero();  ///< Of weighted banks, and of the weights.
+    double nearness = 0;
+  };
+  std::vector<Pull> pulls(road.stations.size());
   const auto pull_to = [&](double bank, const Interval& interval) {
     around(road, interval, [&](std::size_t i, double nearness) {
-      pulls[i] += Vec2(bank, 1) * nearness / (1.0001 - nearness);
+      pulls[i].sum += Vec2(bank, 1) * nearness / (1.05 - nearness);
+      pulls[i].nearness = std::max(pulls[i].nearness, nearness);
     });
   };
   for (const Stretch& stretch : stretches) {
-    if (stretch.is_deck) pull_to(0, stretch.interval);
     for (const std::optional<ArmId>& id : stretch.arms) {
       if (!id) continue;
       const double distance = network.junctions[id->junction].arms[id->arm].distance;
       if (distance != stretch.interval.from && distance != stretch.interval.to) continue;
       const Station mouth = road.at(distance);
       if (!stretch.is_deck)
-        pull_to(gradient_at(id->junction, mouth.position).dot(right_of(mouth.heading)),
+        pull_to(surfaces[id->junction].at(mouth.position).gradient.dot(right_of(mouth.heading)),
                 {distance, distance});
     }
   }
-  for (std::size_t i = 0; i < pulls.size(); ++i)
-    road.stations[i].bank = (road.stations[i].bank + pulls[i].x()) / (1 + pulls[i].y());
+  for (std::size_t i = 0; i < pulls.size(); ++i) {
+    const auto& [sum, nearness] = pulls[i];
+    if (nearness > 0)
+      road.stations[i].bank = mix(road.stations[i].bank, sum.x() / sum.y(), nearness);
+  }
+  for (const Stretch& stretch : stretches) {
+    if (stretch.is_deck)
+      around(road, stretch.interval,
+             [&](std::size_t i, double nearness) { road.stations[i].bank *= 1 - nearness; });
+  }
   if (road.is_closed)
     road.stations.front().bank = road.stations.back().bank =
         (road.stations.front().bank + road.stations.back().bank) / 2;
@@ -64,12 +78,12 @@ void bank_road(Road& road, std::span<const Stretch> stretches, const Network& ne
 
 }  // namespace
 
-void bank_roads(Network& network, const JunctionGradient& gradient_at) {
+void bank_roads(Network& network, std::span<const JunctionSurface> surfaces) {
   tbb::parallel_for(std::size_t{0}, network.roads.size(), [&](std::size_t road) {
     const auto stretches = std::ranges::equal_range(
         network.stretches, road, {},
         [](const Stretch& stretch) -> std::size_t { return stretch.road; });
-    bank_road(network.roads[road], {stretches.begin(), stretches.end()}, network, gradient_at);
+    bank_road(network.roads[road], {stretches.begin(), stretches.end()}, network, surfaces);
   });
 }
 

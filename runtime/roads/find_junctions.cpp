@@ -100,11 +100,12 @@ void claim_contacts(std::span<const Road> roads, std::span<const Contact> contac
   }
 }
 
-/// In a bend tighter than the road is wide, the inner edge would run backwards.
+/// In a tight bend the inner edge would be too steep, or even run backwards.
 void claim_folds(std::span<const Road> roads, Claims& claims) {
   for (std::uint32_t number = 0; number < roads.size(); ++number) {
     const Road& road = roads[number];
-    const double least_radius = road.preset().outer_half_width() + 0.4;
+    const double least_radius =
+        std::max(road.preset().outer_half_width() + 0.4, 1.6 * road.preset().half_width());
     for (std::size_t i = 1; i < road.stations.size(); ++i) {
       const Station& a = road.stations[i - 1];
       const Station& b = road.stations[i];

@@ -1,5 +1,6 @@
 #include "runtime/roads/footprint.hpp"
 
+#include "runtime/geometry/region.hpp"
 #include "runtime/roads/kerb_corners.hpp"
 
 namespace wayside {
@@ -43,12 +44,18 @@ std::size_t gentle_run(std::span<const Station> stations, double half_width, dou
   return count;
 }
 
+/// Where the inner edge would run backwards, the hull of the cross-sections stands for the ribbon.
 void add_ribbons(std::span<const Station> stations, double half_width, std::vector<Ring>& shapes) {
+  constexpr std::size_t longest_fold = 9;  // stations, which turn less than a right angle
   while (stations.size() > 1) {
-    const std::size_t count = gentle_run(stations, half_width, 1);
-    shapes.push_back(count > 1 ? ribbon(stations.first(count), half_width)
-                               : convex_hull(ribbon(stations.first(2), half_width)));
-    stations = stations.subspan(std::max<std::size_t>(count - 1, 1));
+    std::size_t count = gentle_run(stations, half_width, 2);
+    const bool is_folded = count == 1;
+    while (is_folded && count < std::min(longest_fold, stations.size()) &&
+           gentle_run(stations.subspan(count - 1, 2), half_width, 2) == 1)
+      ++count;
+    const Ring ring = ribbon(stations.first(count), half_width);
+    shapes.push_back(is_folded ? convex_hull(ring) : ring);
+    stations = stations.subspan(count - 1);
   }
 }
 
@@ -122,19 +129,29 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
     add_ribbons(road.between(piece.interval), road.preset().half_width(), shapes);
   }
   const std::vector<RoadEnd> ends = ends_in(junction, roads);
-  for (std::size_t i = 0; i < ends.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (meet(ends[i], ends[j])) shapes.push_back(elbow(ends[i], ends[j]));
+  for (const RoadEnd& end : ends) {
+    // Each end is joined to the narrowest that it meets.
+    const RoadEnd* partner = nullptr;
+    for (const RoadEnd& other : ends) {
+      if (&other != &end && meet(end, other) &&
+          (partner == nullptr || other.half_width < partner->half_width))
+        partner = &other;
     }
+    if (partner != nullptr) shapes.push_back(elbow(end, *partner));
   }
-  constexpr double hairline =
-      0.01;  // closes the seams between shapes, which would look like corners
-  for (const Ring& ring : unite(shapes, hairline)) {
+  constexpr double hairline = 0.01;  // the seams between shapes would look like corners
+  Region region;
+  region.add(shapes);
+  region.close(hairline, hairline);
+  std::vector<Ring> fillets;
+  for (const Ring& ring : region.rings()) {
     RoundedRing rounded =
         round_kerb_corners(without_close_points(ring, 4 * hairline), kerb_radius(junction, roads));
-    std::ranges::move(rounded.fillets, std::back_inserter(shapes));
+    std::ranges::move(rounded.fillets, std::back_inserter(fillets));
   }
-  return unite(shapes, free_radius(junction, roads) + 0.013 * attempt);
+  region.add(fillets);
+  region.close(free_radius(junction, roads) + 0.013 * attempt, 2 * hairline);
+  return region.rings();
 }
 
 }  // namespace wayside

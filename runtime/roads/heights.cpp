@@ -39,11 +39,8 @@ class Designer {
       const bool keeps = road.drawn().keeps();
       is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
       // An end may sink a little, but never hangs in the air.
-      lowest_[node] = wished_[node] -
-                      (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3 : infinity));
-      highest_[node] =
-          wished_[node] +
-          (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1 : infinity));
+      lowest_[node] = station.height - (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3 : infinity));
+      highest_[node] = station.height + (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1 : infinity));
     });
   }
 

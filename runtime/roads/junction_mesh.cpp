@@ -141,6 +141,22 @@ void add_underside(const Junction& junction, std::span<const Road> roads, const 
     add_fascia(edge_along(kerb, junction, roads), -down.z(), mesh);
 }
 
+/// A gentle corner is mitred. A sharp one fans out, so that the sidewalk reaches no further than
+/// it is wide; and a spike is cut across, since another may face it.
+void add_corner(const Vec3& before, const Vec3& at, const Vec3& after, double distance,
+                std::vector<EdgePoint>& edge) {
+  const Vec2 in = right_of(plan(at - before).normalized());
+  const Vec2 out = right_of(plan(after - at).normalized());
+  const auto add = [&](const Vec2& outward) { edge.push_back({at, raised(outward, 0), distance}); };
+  if (cross(in, out) < 0 || in.dot(out) > 0.8) {
+    add((in + out) / std::max(1 + in.dot(out), 0.6));
+    return;
+  }
+  add(in);
+  if (in.dot(out) > -0.1) add((in + out).normalized());
+  add(out);
+}
+
 /// The preset whose sidewalk a kerb has.
 const Preset& preset_along(const Kerb& kerb, const Junction& junction,
                            std::span<const Road> roads) {
@@ -177,23 +193,23 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
   const EdgePoint start = kerb.arms ? at_arm(junction.arms[kerb.arms->first], true) : plain;
   const EdgePoint end = kerb.arms ? at_arm(junction.arms[kerb.arms->second], false) : plain;
 
-  std::vector<EdgePoint> edge(last + 1);
+  std::vector<EdgePoint> edge;
+  edge.reserve(last + 1);
+  double distance = 0;
   for (std::size_t i = 0; i <= last; ++i) {
-    const Vec2 in = plan(at(i) - at(i > 0 ? i - 1 : last - 1)).normalized();
-    const Vec2 out = plan(at(i < last ? i + 1 : 1) - at(i)).normalized();
-    const Vec2 mitre = right_of(in + out) / std::max(1 + in.dot(out), 0.6);
-    edge[i] = {at(i), raised(mitre, 0),
-               i > 0 ? edge[i - 1].distance + (at(i) - at(i - 1)).norm() : 0};
+    if (i > 0) distance += (at(i) - at(i - 1)).norm();
+    if (kerb.arms && (i == 0 || i == last)) {
+      edge.push_back({at(i), i == 0 ? start.outward : end.outward, distance});
+    } else {
+      add_corner(at(i > 0 ? i - 1 : last - 1), at(i), at(i < last ? i + 1 : 1), distance, edge);
+    }
   }
-  if (kerb.arms) {
-    edge.front().outward = start.outward;
-    edge.back().outward = end.outward;
-  }
+  if (!kerb.arms)
+    edge.erase(std::ranges::find(edge, distance, &EdgePoint::distance) + 1, edge.end());
   // The wider sidewalk goes round the corner, and narrows over the last few metres.
-  const double length = edge.back().distance;
-  const double taper = std::min(length, 6.0);
+  const double taper = std::min(distance, 6.0);
   for (EdgePoint& point : edge) {
-    const double t = ease(start.sidewalk > end.sidewalk ? 1 - (length - point.distance) / taper
+    const double t = ease(start.sidewalk > end.sidewalk ? 1 - (distance - point.distance) / taper
                                                         : point.distance / taper);
     point.sidewalk = mix(start.sidewalk, end.sidewalk, t);
     point.kerb_height = mix(start.kerb_height, end.kerb_height, t);

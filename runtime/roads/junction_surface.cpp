@@ -3,7 +3,7 @@
 namespace wayside {
 namespace {
 
-constexpr double blend_reach = 9;  // metres from an arm
+constexpr double blend_reach = 14;  // metres from an arm
 
 /// How far an arm's cross-section lies over the junction's surface.
 struct Misfit {
@@ -21,6 +21,41 @@ struct Misfit {
 
 }  // namespace
 
+/// The plane that best fits some stations' heights and grades.
+class JunctionSurface::Fit {
+ public:
+  void add(const Sample& sample, const Vec2& offset, double weight) {
+    const double height = sample.position.z();
+    total_ += weight;
+    sum_ += raised(offset, height) * weight;
+    spread_ +=
+        (offset * offset.transpose() + sample.heading * grade_trust * sample.heading.transpose()) *
+        weight;
+    rise_ += (offset * height + sample.heading * (grade_trust * sample.grade)) * weight;
+  }
+
+  [[nodiscard]] double total() const { return total_; }
+
+  /// Along one road alone nothing says how the plane tilts sideways, so it leans towards `likely`.
+  [[nodiscard]] Plane solve(const Vec2& likely, double trust) const {
+    const Vec3 mean = sum_ / total_;
+    const Eigen::Matrix2d spread = spread_ / total_ - plan(mean) * plan(mean).transpose() +
+                                   Eigen::Matrix2d::Identity() * trust;
+    const Vec2 gradient =
+        spread.inverse() * (rise_ / total_ - plan(mean) * mean.z() + likely * trust);
+    return {mean.z() - gradient.dot(plan(mean)), gradient};
+  }
+
+ private:
+  static constexpr double grade_trust =
+      30;  // as much as stations spread over so many square metres
+
+  double total_ = 0;
+  Vec3 sum_ = Vec3::Zero();
+  Eigen::Matrix2d spread_ = Eigen::Matrix2d::Zero();
+  Vec2 rise_ = Vec2::Zero();
+};
+
 JunctionSurface::JunctionSurface(const Junction& junction, std::span<const Road> roads) {
   std::vector<Box2> boxes;
   for (const auto& [number, interval] : junction.pieces) {
@@ -32,34 +67,30 @@ JunctionSurface::JunctionSurface(const Junction& junction, std::span<const Road>
       const Station& station = road.stations[i];
       const double length = road.stations[std::min(i + 1, road.stations.size() - 1)].distance -
                             road.stations[std::max<std::size_t>(i, 1) - 1].distance;
-      samples_.push_back({raised(station.position, station.height), length});
+      samples_.push_back(
+          {raised(station.position, station.height), station.heading, station.grade, length});
       boxes.emplace_back(station.position);
     }
   }
   tree_ = BoxTree(boxes);
+  Fit overall;
+  for (const Sample& sample : samples_)
+    overall.add(sample, plan(sample.position - samples_.front().position), sample.weight);
+  overall_gradient_ = overall.solve(Vec2::Zero(), 2).gradient;
 }
 
 JunctionSurface::Plane JunctionSurface::at(const Vec2& point) const {
-  double total = 0;
-  Vec3 sum = Vec3::Zero();
-  Eigen::Matrix<double, 2, 3> moments = Eigen::Matrix<double, 2, 3>::Zero();
-  for (double radius = radius_; total < 0.05 * radius_; radius *= 1.5) {
+  Fit fit;
+  for (double radius = radius_; fit.total() < 0.05 * radius_; radius *= 1.5) {
+    const double per_area = 1 / square(radius);
     tree_.each_in(box_around(point, radius), [&](std::uint32_t index) {
-      const Vec3 offset = samples_[index].position - raised(point, 0);
-      const double weight = samples_[index].weight *
-                            square(std::max(0.0, 1 - plan(offset).squaredNorm() / square(radius)));
-      total += weight;
-      sum += offset * weight;
-      moments += plan(offset) * weight * offset.transpose();
+      const Sample& sample = samples_[index];
+      const Vec2 offset = plan(sample.position) - point;
+      fit.add(sample, offset,
+              sample.weight * square(std::max(0.0, 1 - offset.squaredNorm() * per_area)));
     });
   }
-  const Vec3 mean = sum / total;
-  moments = moments / total - plan(mean) * mean.transpose();
-  // Along one road alone nothing says how the plane tilts sideways; this keeps it level that way.
-  constexpr double stiffness = 0.8;  // square metres
-  const Vec2 gradient =
-      (moments.leftCols<2>() + Eigen::Matrix2d::Identity() * stiffness).inverse() * moments.col(2);
-  return {mean.z() - gradient.dot(plan(mean)), gradient};
+  return fit.solve(overall_gradient_, square(radius_) / 8);
 }
 
 void raise_junction(Junction& junction, const JunctionSurface& surface,
@@ -97,7 +128,7 @@ void raise_junction(Junction& junction, const JunctionSurface& surface,
       const Misfit& misfit = misfits[arm];
       const double fraction = nearest_fraction(point, misfit.from, misfit.to);
       const double distance = (mix(misfit.from, misfit.to, fraction) - point).norm();
-      const double weight = std::max(0.0, blend_reach - distance) / (distance + 1e-3);
+      const double weight = square(std::max(0.0, blend_reach - distance) / (distance + 1e-3)) / 2;
       total += weight;
       rise += weight * misfit.at(fraction);
     });

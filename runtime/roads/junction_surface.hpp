@@ -9,6 +9,7 @@ namespace wayside {
 /// stations around it (moving least squares; Lancaster and Salkauskas, 1981).
 class JunctionSurface {
  public:
+  JunctionSurface() = default;
   JunctionSurface(const Junction& junction, std::span<const Road> roads);
 
   struct Plane {
@@ -20,12 +21,16 @@ class JunctionSurface {
  private:
   struct Sample {
     Vec3 position;
+    Vec2 heading;
+    double grade;
     double weight;
   };
+  class Fit;
 
   std::vector<Sample> samples_;
   BoxTree tree_;
   double radius_ = 0;
+  Vec2 overall_gradient_ = Vec2::Zero();
 };
 
 /// Lifts the vertices onto the surface, bent near each arm to meet its road exactly.

@@ -100,17 +100,16 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   design_heights(roads, contacts, warnings);
   network.stretches = find_stretches(roads, network.junctions, contacts);
 
-  std::vector<std::optional<JunctionSurface>> surfaces(network.junctions.size());
-  tbb::parallel_for(std::size_t{0}, surfaces.size(),
-                    [&](std::size_t i) { surfaces[i].emplace(network.junctions[i], roads); });
-  bank_roads(network, [&](std::size_t junction, const Vec2& point) {
-    return surfaces[junction]->at(point).gradient;
-  });
+  std::vector<JunctionSurface> surfaces(network.junctions.size());
   tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t i) {
-    raise_junction(network.junctions[i], *surfaces[i], roads);
+    surfaces[i] = JunctionSurface(network.junctions[i], roads);
+  });
+  bank_roads(network, surfaces);
+  tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t i) {
+    raise_junction(network.junctions[i], surfaces[i], roads);
     settle_right_of_way(network.junctions[i], roads);
   });
-  network.pads = lay_pads(network);
+  network.pads = lay_pads(network, surfaces);
   return network;
 }
 

@@ -52,57 +52,71 @@ std::vector<Pad> pads_under(const Stretch& stretch, const Road& road) {
   return pads;
 }
 
-/// Each triangle goes to the nearest of some pads along the centre lines, which takes the tilt of
-/// its triangles and then grows to cover them.
-std::vector<Pad> pads_under(const Junction& junction, std::span<const Road> roads) {
-  std::vector<Pad> pads;
-  std::vector<Box2> centres;
+/// The smallest pad with a station's heading that covers some points of a junction.
+Pad pad_around(std::span<const Vec3> points, const Station& station, const Preset& preset, const Junction& junction, const JunctionSurface& surface) {
+  Pad pad = empty_pad(station, preset, junction.is_deck);
+  Box2 extent;
+  for (const Vec3& point : points) extent.extend(pad.local(plan(point)));
+  pad.centre += right_of(pad.heading) * extent.center().x() + pad.heading * extent.center().y();
+  pad.tilt = pad.local(pad.centre + surface.at(pad.centre).gradient);
+  for (const Vec3& point : points) pad.cover(point);
+  return pad;
+}
+
+/// Each triangle goes to the nearest of some places along the roads, and each place gets a pad.
+std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& surface, std::span<const Road> roads) {
+  constexpr double widest = 10;  // metres; a pad is flat, and the junction is not
+  struct Place {
+    Station station;
+    const Preset* preset;
+    std::vector<Vec3> corners = {};
+  };
+  std::vector<Place> places;
+  std::vector<Box2> boxes;
   double sidewalk = 0;
   for (const auto& [number, interval] : junction.pieces) {
-    const Road& road = roads[number];
-    sidewalk = std::max(sidewalk, road.preset().border.sidewalk);
-    const int count = static_cast<int>(std::ceil(interval.length() / (2 * station_step)));
-    for (int i = 0; i < count; ++i) {
-      pads.push_back(empty_pad(road.at(mix(interval.from, interval.to, (i + 0.5) / count)),
-                               road.preset(), junction.is_deck));
-      centres.emplace_back(pads.back().centre);
+    const Preset& preset = roads[number].preset();
+    sidewalk = std::max(sidewalk, preset.border.sidewalk);
+    const int along = static_cast<int>(std::ceil(interval.length() / (2 * station_step)));
+    const int across = static_cast<int>(std::ceil(2 * preset.half_width() / widest));
+    for (int i = 0; i < along; ++i) {
+      for (int j = 0; j < across; ++j) {
+        Station station = roads[number].at(mix(interval.from, interval.to, (i + 0.5) / along));
+        station.position = plan(station.point(preset.half_width() * ((2 * j + 1.0) / across - 1), 0));
+        places.push_back({station, &preset});
+        boxes.emplace_back(station.position);
+      }
     }
   }
-  const BoxTree tree(centres);
-  std::vector<std::uint32_t> owners;
-  std::vector<Vec3> normals(pads.size(), Vec3::Zero());
+  const BoxTree tree(boxes);
   for (const auto& [a, b, c] : junction.triangles) {
     const std::vector<Vec3>& at = junction.vertices;
     const Vec2 middle = plan(at[a] + at[b] + at[c]) / 3;
     std::pair<double, std::uint32_t> nearest = {infinity, 0};
-    tree.least(middle, infinity, [&](std::uint32_t pad) {
-      nearest = std::min(nearest, {(pads[pad].centre - middle).norm(), pad});
+    tree.least(middle, infinity, [&](std::uint32_t place) {
+      nearest = std::min(nearest, {(boxes[place].min() - middle).norm(), place});
       return nearest.first;
     });
-    normals[owners.emplace_back(nearest.second)] += (at[b] - at[a]).cross(at[c] - at[a]);
+    std::vector<Vec3>& corners = places[nearest.second].corners;
+    corners.insert(corners.end(), {at[a], at[b], at[c]});
   }
-  for (std::size_t i = 0; i < pads.size(); ++i) {
-    if (normals[i].z() > 1)
-      pads[i].tilt = pads[i].local(pads[i].centre - plan(normals[i]) / normals[i].z());
+  std::vector<Pad> pads;
+  for (const auto& [station, preset, corners] : places) {
+    if (!corners.empty()) pads.emplace_back(pad_around(corners, station, *preset, junction, surface)).half_size += Vec2::Constant(sidewalk);
   }
-  for (std::size_t i = 0; i < owners.size(); ++i) {
-    for (const std::uint32_t corner : junction.triangles[i])
-      pads[owners[i]].cover(junction.vertices[corner]);
-  }
-  std::erase_if(pads, [](const Pad& pad) { return pad.height == infinity; });
-  for (Pad& pad : pads) pad.half_size += Vec2::Constant(sidewalk);
   return pads;
 }
 
 }  // namespace
 
-std::vector<Pad> lay_pads(const Network& network) {
+std::vector<Pad> lay_pads(const Network& network, std::span<const JunctionSurface> surfaces) {
   const std::size_t stretch_count = network.stretches.size();
   std::vector<std::vector<Pad>> groups(stretch_count + network.junctions.size());
   tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t i) {
     groups[i] = i < stretch_count
                     ? pads_under(network.stretches[i], network.roads[network.stretches[i].road])
-                    : pads_under(network.junctions[i - stretch_count], network.roads);
+                    : pads_under(network.junctions[i - stretch_count], surfaces[i - stretch_count],
+                                 network.roads);
   });
   std::size_t count = 0;
   for (const std::vector<Pad>& group : groups) count += group.size();

@@ -10,7 +10,7 @@ namespace wayside {
 namespace {
 
 constexpr double longest_miss = 3;    // metres between an end and the edge of a road
-constexpr double longest_stub = 2.8;  // metres past the edge
+constexpr double longest_stub = 2.5;  // metres past the edge
 
 bool outranks(const Road& a, const Road& b) {
   const auto rank = [](const Road& road) {
@@ -60,6 +60,15 @@ std::optional<std::vector<Road>> uncovered_parts(std::span<const Road> roads, st
   return parts;
 }
 
+bool is_straight(const Road& road, const Station& around, double reach) {
+  constexpr double greatest_drift = 0.3;  // metres
+  return std::ranges::all_of(road.between({around.distance - reach, around.distance + reach}),
+                             [&](const Station& station) {
+                               return std::abs(station.turned - around.turned) * reach <
+                                      2 * greatest_drift;
+                             });
+}
+
 struct EndChange {
   double extension = 0;  ///< Negative to cut back.
   std::optional<double> climb_to = {};
@@ -82,12 +91,15 @@ std::optional<double> way_to(const Road& road, const Station& end, const Vec2& o
   }
   const double way = cross(between, near.station.heading) / sine;
   if (way >= 0) return way;
+  const double crossed_at = near.station.distance + cross(between, outward) / sine;
+  if (!other.is_closed && std::abs(crossed_at - other.length() / 2) > other.length() / 2 + 0.1) return std::nullopt;
   // Near its own end the other road may be cut back too, and then covers less of a stub.
   const bool is_corner = to_other_end < -way + road.preset().half_width() + room + longest_stub;
   const double covered =
       is_corner ? std::min(room, road.preset().half_width()) : room / std::abs(sine);
-  return -way <= covered + longest_stub && -way < road.length() / 3 ? std::optional(way)
-                                                                    : std::nullopt;
+  const bool is_stub = -way <= covered + longest_stub && -way < road.length() / 3 &&
+                       is_straight(road, end, -way) && is_straight(other, near.station, -way);
+  return is_stub ? std::optional(way) : std::nullopt;
 }
 
 EndChange change_at(std::span<const Road> roads, std::uint32_t number, bool is_start,

@@ -1,10 +1,9 @@
+#include "runtime/geometry/region.hpp"
+
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 
-#include <memory>
 #include <stdexcept>
-
-#include "runtime/geometry/polygon.hpp"
 
 namespace wayside {
 namespace {
@@ -15,10 +14,7 @@ GEOSContextHandle_t geos() {
   return context.get();
 }
 
-struct Destroy {
-  void operator()(GEOSGeometry* geometry) const { GEOSGeom_destroy_r(geos(), geometry); }
-};
-using Geometry = std::unique_ptr<GEOSGeometry, Destroy>;
+using Geometry = std::unique_ptr<GEOSGeometry, Region::Destroy>;
 
 Geometry owned(GEOSGeometry* geometry) {
   if (geometry == nullptr) throw std::runtime_error("a polygon operation failed");
@@ -67,27 +63,34 @@ Ring convex_hull(std::span<const Vec2> points) {
   return hull.empty() ? Ring() : std::move(hull.front());
 }
 
-std::vector<Ring> unite(std::span<const Ring> outlines, double closing) {
-  std::vector<GEOSGeometry*> polygons;
+void Region::Destroy::operator()(GEOSGeom_t* geometry) const {
+  GEOSGeom_destroy_r(geos(), geometry);
+}
+
+void Region::add(std::span<const Ring> outlines) {
+  std::vector<GEOSGeometry*> parts;
   for (const Ring& outline : outlines) {
-    if (outline.size() >= 3) polygons.push_back(polygon_of(outline).release());
+    if (outline.size() >= 3) parts.push_back(polygon_of(outline).release());
   }
-  Geometry all = owned(GEOSGeom_createCollection_r(geos(), GEOS_GEOMETRYCOLLECTION, polygons.data(),
-                                                   static_cast<unsigned>(polygons.size())));
-  // A buffer unites what it is given. Mitres going out keep convex corners where they were.
+  if (geometry_) parts.push_back(geometry_.release());
+  const Geometry all = owned(GEOSGeom_createCollection_r(
+      geos(), GEOS_GEOMETRYCOLLECTION, parts.data(), static_cast<unsigned>(parts.size())));
+  geometry_ = owned(GEOSUnaryUnion_r(geos(), all.get()));
+}
+
+void Region::close(double radius, double tolerance) {
   constexpr int quarter_circle_steps = 4;
   constexpr double mitre_limit = 2;
   const auto offset = [&](double by, int join) {
-    all = owned(GEOSBufferWithStyle_r(geos(), all.get(), by, quarter_circle_steps, GEOSBUF_CAP_FLAT,
-                                      join, mitre_limit));
+    geometry_ = owned(GEOSBufferWithStyle_r(geos(), geometry_.get(), by, quarter_circle_steps,
+                                            GEOSBUF_CAP_FLAT, join, mitre_limit));
   };
-  if (closing > 0) {
-    offset(closing, GEOSBUF_JOIN_MITRE);
-    offset(-closing, GEOSBUF_JOIN_ROUND);
-  } else {
-    all = owned(GEOSUnaryUnion_r(geos(), all.get()));
-  }
-  return rings_of(*all);
+  // Mitres going out keep convex corners where they were.
+  offset(radius, GEOSBUF_JOIN_MITRE);
+  offset(-radius, GEOSBUF_JOIN_ROUND);
+  geometry_ = owned(GEOSTopologyPreserveSimplify_r(geos(), geometry_.get(), tolerance));
 }
+
+std::vector<Ring> Region::rings() const { return rings_of(*geometry_); }
 
 }  // namespace wayside
