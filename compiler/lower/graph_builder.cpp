@@ -132,7 +132,7 @@ void GraphBuilder::fold(Node& node, NodeId id) {
     if ((*this)[argument].form == Form::constant)
       columns.push_back(Column::uniform(&(*this)[argument].value));
   }
-  if (columns.size() < node.arguments.size() || node.op->needs_ground) return;
+  if (columns.size() < node.arguments.size() || node.op->needs_build) return;
   try {
     Workspace workspace{program_.constants};
     Value value = Value::none();

@@ -39,8 +39,10 @@ bool starts_item(std::string_view line) {
 /// Whether a line cannot be an item of its own, and so goes on from the one above.
 bool continues(std::string_view line) {
   const std::string_view first = leading_word(line);
-  const bool is_keyword = first == "then" || first == "else" || first == "and" || first == "or" || first == "if";
-  return first.empty() || is_keyword || after_blanks(line.substr(first.size())).find_first_of(":=") != 0;
+  const bool is_keyword =
+      first == "then" || first == "else" || first == "and" || first == "or" || first == "if";
+  return first.empty() || is_keyword ||
+         after_blanks(line.substr(first.size())).find_first_of(":=") != 0;
 }
 
 std::string hint_for(std::string_view before, std::string_view rest) {
@@ -102,7 +104,8 @@ Fault Reader::expected(std::string_view what, const char* at) const {
   std::string_view before = text.substr(0, locate(at, at).begin);
   const std::string_view rest = after_blanks(text.substr(before.size()), blanks);
   before = before.substr(0, before.find_last_not_of(blanks) + 1);
-  for (auto comment = comments_.rbegin(); comment != comments_.rend() && comment->end >= before.size(); ++comment) {
+  for (auto comment = comments_.rbegin();
+       comment != comments_.rend() && comment->end >= before.size(); ++comment) {
     before = before.substr(0, comment->begin);
     before = before.substr(0, before.find_last_not_of(blanks) + 1);
   }

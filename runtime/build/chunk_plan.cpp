@@ -89,10 +89,10 @@ std::vector<ChunkPlan> plan_chunks(const Network& network, const Lattice* terrai
   Squares squares(terrain);
   for (const Stretch& stretch : network.stretches) {
     const Road& road = network.roads[stretch.road];
-    share_paving(stretch, road, squares);
     if (stretch.is_deck) {
       squares.around(road.at(stretch.interval.middle()).position).spans.push_back(&stretch);
     } else {
+      share_paving(stretch, road, squares);
       share_props(stretch, road, squares);
     }
   }

@@ -4,6 +4,7 @@
 
 #include "runtime/build/build.hpp"
 #include "runtime/build/materials.hpp"
+#include "runtime/build/models.hpp"
 #include "runtime/formats/output.hpp"
 #include "runtime/graph/kernel.hpp"
 
@@ -14,6 +15,7 @@ struct Workbench {
   Arena arena;
   MeshSet meshes;
   MeshSet shared_meshes;
+  MeshSet deck_meshes;
   Chunk chunk;
 };
 
@@ -25,11 +27,12 @@ class Job {
         options(options),
         sources(sources),
         warnings(warnings),
-        materials(program, options.seed, sources) {}
+        materials(program, options.seed, sources),
+        models(sources) {}
 
   [[nodiscard]] Kernel kernel(Arena& arena, std::size_t rows = 1,
                               const Ground* ground = nullptr) const {
-    return {program, {arena, ground}, options.seed, rows};
+    return {program, {arena, ground, &models}, options.seed, rows};
   }
 
   /// Notes the time since the stage before ended.
@@ -46,6 +49,7 @@ class Job {
   Sources& sources;
   Diagnostics& warnings;
   Materials materials;
+  Models models;
   BuildReport report;
 
  private:

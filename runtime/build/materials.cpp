@@ -62,12 +62,17 @@ std::string normal_image(const std::vector<double>& heights, std::size_t side, d
 Materials::Materials(const Program& program, std::uint64_t seed, Sources& sources)
     : program_(program), seed_(seed), sources_(sources) {
   for (const Rule& rule : program.rules) {
-    if (rule.kind == Kind::material) entries_[&rule].rule = &rule;
+    if (rule.kind != Kind::material) continue;
+    Entry& entry = entries_[&rule];
+    entry.rule = &rule;
+    by_material_[&entry] = &entry;
   }
 }
 
 void Materials::load(const Material* material) const {
-  Entry& entry = entries_.at(static_cast<const Entry*>(material)->rule);
+  const auto found = by_material_.find(material);
+  if (found == by_material_.end()) return;
+  Entry& entry = *found->second;
   const std::scoped_lock lock(entry.mutex);
   if (!entry.is_loaded) evaluate(entry);
   entry.is_loaded = true;

@@ -17,7 +17,7 @@ class Materials {
   /// It is blank until it is loaded, so that naming a material costs nothing.
   [[nodiscard]] const Material* of(const Rule* rule) const { return &entries_.at(rule); }
 
-  /// Evaluates it, and reads or bakes its textures.
+  /// Evaluates it, and reads or bakes its textures. A model's own material is ready as it is.
   void load(const Material* material) const;
 
  private:
@@ -33,7 +33,8 @@ class Materials {
   const Program& program_;
   std::uint64_t seed_;
   Sources& sources_;
-  mutable std::map<const Rule*, Entry> entries_;
+  std::map<const Rule*, Entry> entries_;
+  std::map<const Material*, Entry*> by_material_;
 };
 
 }  // namespace wayside

@@ -1,6 +1,6 @@
 #include "runtime/build/operators.hpp"
 
-#include "runtime/shapes/shape.hpp"
+#include "runtime/build/models.hpp"
 
 namespace wayside {
 
@@ -13,6 +13,12 @@ const Operators& all_operators() {
     define_field_operators(all);
     define_path_operators(all);
     define_mesh_operators(all);
+    define(
+        all, "mesh(file: text, node: text? = none) -> part",
+        "A `.glb` model with its UVs and materials: all of it, or one node around its own origin.",
+        [](const Text& file, const Text* node, const Models& models) {
+          return models.load(file, node);
+        });
     return all;
   }();
   return operators;

@@ -7,29 +7,42 @@
 namespace wayside {
 
 void PartWriter::add(const Shape& parts, std::string_view rule) {
-  std::vector<const Placed*> placed;
-  add(parts, rule, bench_.meshes, placed);
-  for (const Placed* copy : placed) place(*copy, rule, {});
+  rule_ = rule;
+  std::vector<Copy> copies;
+  add(parts, {}, bench_.meshes, copies);
+  for (const Copy& copy : copies) place(copy, {});
 }
 
-void PartWriter::add(const Shape& shape, std::string_view rule, MeshSet& meshes,
-                     std::vector<const Placed*>& placed) {
-  if (const auto* group = std::get_if<Group>(&shape.recipe)) {
-    for (const Shape* child : *group) add(*child, rule, meshes, placed);
+void PartWriter::add(const Shape& shape, const Finish& finish, MeshSet& meshes,
+                     std::vector<Copy>& copies) {
+  const auto mesh = [&]() -> Mesh& {
+    return meshes[{
+        finish.role, finish.rule.empty() ? rule_ : finish.rule,
+        finish.material != nullptr ? finish.material : job_.materials.of(finish.material_rule)}];
+  };
+  if (const auto* loft = std::get_if<Loft>(&shape.recipe)) {
+    add_loft(*loft, mesh());
+  } else if (const auto* model = std::get_if<Model>(&shape.recipe)) {
+    add_model(*model, mesh());
+  } else if (const auto* group = std::get_if<Group>(&shape.recipe)) {
+    for (const Shape* child : *group) add(*child, finish, meshes, copies);
   } else if (const auto* part = std::get_if<Part>(&shape.recipe)) {
-    add_meshes(*part->mesh, meshes[{part->role, rule, job_.materials.of(part->material)}]);
-  } else if (const auto* copy = std::get_if<Placed>(&shape.recipe)) {
-    placed.push_back(copy);
+    add(*part->mesh, part->finish.under(finish), meshes, copies);
+  } else {
+    copies.emplace_back(&std::get<Placed>(shape.recipe), finish);
   }
 }
 
-void PartWriter::place(const Placed& placed, std::string_view rule, const Placement& around) {
-  const auto [entry, is_new] = prototypes_.try_emplace({placed.parts, rule});
+void PartWriter::place(const Copy& copy, const Placement& around) {
+  const Placed& placed = *copy.first;
+  const Finish& finish = copy.second;
+  const auto [entry, is_new] =
+      prototypes_.try_emplace({placed.parts, rule_, finish.role, finish.material_rule});
   Prototype& prototype = entry->second;
   if (is_new) {
     MeshSet& meshes = bench_.shared_meshes;
     meshes.reset(Vec3::Zero());
-    add(*placed.parts, rule, meshes, prototype.placed);
+    add(*placed.parts, finish, meshes, prototype.copies);
     std::map<std::string_view, std::vector<const LabelledMesh*>> by_role;
     for (const LabelledMesh* mesh : meshes.meshes()) by_role[mesh->label.role].push_back(mesh);
     for (const auto& [role, parts] : by_role) prototype.meshes.push_back(add_mesh(parts));
@@ -39,7 +52,7 @@ void PartWriter::place(const Placed& placed, std::string_view rule, const Placem
       around.position + raised(rotated(plan(at), direction(around.turn)), at.z()),
       around.turn + turn_between(Vec2::UnitY(), placed.at->heading)};
   for (const int mesh : prototype.meshes) bench_.chunk.place(mesh, placement);
-  for (const Placed* inner : prototype.placed) place(*inner, rule, placement);
+  for (const Copy& inner : prototype.copies) place(inner, placement);
 }
 
 int PartWriter::add_mesh(std::span<const LabelledMesh* const> parts) {

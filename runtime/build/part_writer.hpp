@@ -12,23 +12,33 @@ class PartWriter {
 
   void add(const Shape& parts, std::string_view rule);
 
+  /// Frees the workbench's arena, so that memory follows one bridge and not the chunk.
+  void recycle() {
+    prototypes_.clear();
+    bench_.arena.reset();
+  }
+
   /// Gives the chunk one node for each of the workbench's meshes.
   void finish();
 
  private:
-  void add(const Shape& shape, std::string_view rule, MeshSet& meshes,
-           std::vector<const Placed*>& placed);
-  void place(const Placed& placed, std::string_view rule, const Placement& around);
+  /// A `place`, with the finish that the parts around it give it.
+  using Copy = std::pair<const Placed*, Finish>;
+
+  void add(const Shape& shape, const Finish& finish, MeshSet& meshes, std::vector<Copy>& copies);
+  void place(const Copy& copy, const Placement& around);
   int add_mesh(std::span<const LabelledMesh* const> parts);
 
   struct Prototype {
     std::vector<int> meshes;
-    std::vector<const Placed*> placed;
+    std::vector<Copy> copies;
   };
 
   const Job& job_;
   Workbench& bench_;
-  std::map<std::pair<const Shape*, std::string_view>, Prototype> prototypes_;
+  std::string_view rule_;
+  std::map<std::tuple<const Shape*, std::string_view, std::string_view, const Rule*>, Prototype>
+      prototypes_;
 };
 
 }  // namespace wayside

@@ -28,10 +28,16 @@ void RoadSources::add(DrawnRoad road, const Rule& preset) {
   const auto style =
       static_cast<std::size_t>(std::ranges::find(styles_, &preset) - styles_.begin());
   if (style == styles_.size()) styles_.push_back(&preset);
+  if (const auto known = fixed_.find({&preset, road.width}); known != fixed_.end()) {
+    sources_.push_back({std::move(road), known->second, style});
+    return;
+  }
   arena_.reset();
   Kernel kernel = job_.kernel(arena_);
   kernel.bind(Input::thing, hash_text(road.id));
   Preset values = read_preset(kernel, preset, road.width, job_.materials);
+  if ((kernel.inputs_read() & set_of(Input::thing)) == 0)
+    fixed_.emplace(std::pair(&preset, road.width), values);
   sources_.push_back({std::move(road), std::move(values), style});
 }
 

@@ -25,6 +25,8 @@ class RoadSources {
   Arena arena_;
   std::vector<RoadSource> sources_;
   std::vector<const Rule*> styles_;
+  /// The values of the rules that draw nothing for each road, by rule and width.
+  std::map<std::pair<const Rule*, std::optional<double>>, Preset> fixed_;
 };
 
 }  // namespace wayside

@@ -5,6 +5,8 @@
 #include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/polyline.hpp"
 #include "runtime/roads/junction_mesh.hpp"
+#include "runtime/roads/stretch_mesh.hpp"
+#include "runtime/shapes/solid.hpp"
 
 namespace wayside {
 namespace {
@@ -66,7 +68,7 @@ Kernel Roadside::kernel_at(const Road& road, const Interval& interval) {
 }
 
 void Roadside::add_span(const Road& road, const Interval& interval, const Path& path,
-                        const List& edges, const Rule* style, std::string_view property) {
+                        const List& edges, const Stretch* paved) {
   const std::vector<Station> stations = road.between(interval);
   double clearance = 0;
   double turn = 0;
@@ -94,9 +96,23 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
   kernel.bind(Input::span_ends, make_list(arena_, static_cast<double>(ends.size()),
                                           [&](std::size_t i) { return ends[i]; }));
   kernel.bind(Input::span_edges, edges);
-  if (style == nullptr) style = kernel.get<const Rule*>(road_rule, property);
+  kernel.bind(Input::span_over_road, paved != nullptr && paved->is_over_road);
+  std::vector<Solid> paving;
+  if (paved != nullptr) {
+    deck_meshes_.reset(path.points().front().position.array().round());
+    add_stretch(network_, *paved, interval, deck_meshes_);
+    for (const LabelledMesh* made : deck_meshes_.meshes())
+      paving.push_back(solid_of(
+          made->mesh, {made->label.role, nullptr, made->label.material, made->label.rule}));
+  }
+  kernel.bind(Input::span_paving, shape_of(paving, arena_));
+
+  const Rule* style =
+      paved != nullptr && site_.bridge != nullptr
+          ? site_.bridge
+          : kernel.get<const Rule*>(road_rule, paved != nullptr ? "bridge" : "junction_bridge");
   blaming(road_rule.location,
-          [&] { writer_.add(kernel.get<Shape>(*style, "parts"), style->name); });
+          [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name); });
 }
 
 void Roadside::add_bridge(const Stretch& span) {
@@ -105,7 +121,7 @@ void Roadside::add_bridge(const Stretch& span) {
   const List edges = make_list(arena_, 2, [&](std::size_t i) {
     return beside(i == 0 ? path : path.reversed(arena_), road.preset().outer_half_width(), arena_);
   });
-  add_span(road, span.interval, path, edges, site_.bridge, "bridge");
+  add_span(road, span.interval, path, edges, &span);
 }
 
 void Roadside::add_props(const Road& road, const Interval& interval) {
@@ -141,7 +157,7 @@ void Roadside::add_junction(const Junction& junction) {
   List edges = make_list(arena_, static_cast<double>(junction.kerbs.size()), [&](std::size_t kerb) {
     const std::vector<EdgePoint> edge = edge_along(junction.kerbs[kerb], junction, network_.roads);
     return Path::of(edge.size(), arena_, [&](std::size_t i) {
-      const Vec3 position = edge[i].position + edge[i].outward * edge[i].sidewalk;
+      const Vec3 position = edge[i].outer_side();
       return Point{position, -right_of(plan(edge[i].outward).normalized()), edge[i].distance,
                    position.z()};
     });
@@ -149,7 +165,7 @@ void Roadside::add_junction(const Junction& junction) {
   for (const auto& [number, interval] : ranked_pieces(junction, network_.roads)) {
     const Road& road = network_.roads[number];
     add_span(road, interval, path_along(road.between(interval), road.preset(), arena_),
-             std::exchange(edges, {}), nullptr, "junction_bridge");
+             std::exchange(edges, {}), nullptr);
   }
 }
 

@@ -10,14 +10,16 @@ namespace wayside {
 class Roadside {
  public:
   Roadside(const Job& job, const Site& site, const Network& network, const Ground& ground,
-           Arena& arena, PartWriter& writer)
+           Workbench& bench, PartWriter& writer)
       : job_(job),
         site_(site),
         network_(network),
         ground_(ground),
-        arena_(arena),
+        arena_(bench.arena),
+        deck_meshes_(bench.deck_meshes),
         writer_(writer) {}
 
+  /// With its paving.
   void add_bridge(const Stretch& span);
   void add_props(const Road& road, const Interval& interval);
   /// What stands at its arms and, if it is in the air, what carries it.
@@ -26,13 +28,14 @@ class Roadside {
  private:
   Kernel kernel_at(const Road& road, const Interval& interval);
   void add_span(const Road& road, const Interval& interval, const Path& path, const List& edges,
-                const Rule* style, std::string_view property);
+                const Stretch* paved);
 
   const Job& job_;
   const Site& site_;
   const Network& network_;
   const Ground& ground_;
   Arena& arena_;
+  MeshSet& deck_meshes_;
   PartWriter& writer_;
 };
 

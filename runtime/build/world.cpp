@@ -46,14 +46,17 @@ void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workb
 
   const Network& network = plan.network;
   PartWriter writer(job, bench);
-  Roadside roadside(job, plan.site, network, plan.earthworks, bench.arena, writer);
+  Roadside roadside(job, plan.site, network, plan.earthworks, bench, writer);
   for (const auto& [stretch, interval] : square.paving)
     add_stretch(network, *stretch, interval, bench.meshes);
   for (const Junction* junction : square.junctions) {
     add_junction(*junction, network.roads, bench.meshes);
     roadside.add_junction(*junction);
   }
-  for (const Stretch* span : square.spans) roadside.add_bridge(*span);
+  for (const Stretch* span : square.spans) {
+    roadside.add_bridge(*span);
+    writer.recycle();
+  }
   for (const auto& [stretch, interval] : square.props)
     roadside.add_props(network.roads[stretch->road], interval);
   writer.finish();

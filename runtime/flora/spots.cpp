@@ -65,7 +65,8 @@ Vec2 shift_of(const Sowing& sowing) {
 /// The lower wins. A spot has about two rivals of each other species, which would favour a heavy
 /// one twice over; the power, found by counting, brings the shares back to those of the weights.
 double rank(const Sowing& sowing, const Cell& cell) {
-  return -std::log(1 - fraction_of(mix_cell(sowing.key, cell.x(), cell.y()))) / std::pow(sowing.weight, 0.81);
+  return -std::log(1 - fraction_of(mix_cell(sowing.key, cell.x(), cell.y()))) /
+         std::pow(sowing.weight, 0.81);
 }
 
 }  // namespace

@@ -27,6 +27,11 @@ void File::fail(std::string_view action) const {
 }
 
 void File::write_at(std::size_t offset, std::span<const std::string_view> pieces) const {
+  // Only a hint, which saves the file system a third of its work; the writes report any failure.
+  std::size_t total = 0;
+  for (const std::string_view piece : pieces) total += piece.size();
+  if (total >= std::size_t{1} << 18U)
+    ::fallocate(descriptor_, 0, static_cast<off_t>(offset), static_cast<off_t>(total));
   for (std::string_view piece : pieces) {
     while (!piece.empty()) {
       const ssize_t written =

@@ -117,8 +117,13 @@ class Describer {
     material.doubleSided = given.double_sided;
     material.emissiveFactor = doubles(given.glow);
     material.normalTexture.index = texture_index(given.normal_map);
+    material.occlusionTexture.index = texture_index(given.occlusion_map);
+    material.emissiveTexture.index = texture_index(given.glow_map);
+    material.alphaMode = given.alpha_mode;
+    if (material.alphaMode == "MASK") material.alphaCutoff = given.alpha_cutoff;
     tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
-    surface.baseColorFactor = {given.colour[0], given.colour[1], given.colour[2], 1};
+    surface.baseColorFactor = {given.colour[0], given.colour[1], given.colour[2], given.alpha};
+    surface.metallicRoughnessTexture.index = texture_index(given.roughness_map);
     surface.baseColorTexture.index = texture_index(given.texture);
     surface.metallicFactor = given.metallic;
     surface.roughnessFactor = given.roughness;
@@ -199,8 +204,11 @@ std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks) {
   for (const ChunkContents& chunk : chunks) {
     for (const ChunkContents::SharedMesh& mesh : chunk.meshes) {
       for (const ChunkContents::Primitive& primitive : mesh.primitives) {
-        add(primitive.material->texture);
-        add(primitive.material->normal_map);
+        const Material& material = *primitive.material;
+        for (const Texture* texture :
+             {material.texture, material.normal_map, material.roughness_map, material.occlusion_map,
+              material.glow_map})
+          add(texture);
       }
     }
   }

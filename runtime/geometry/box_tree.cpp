@@ -26,14 +26,14 @@ BoxTree::BoxTree(std::span<const Box2> boxes) {
     const Vec2 at = (boxes[i].center() - all.min()) * scale;
     keys[i] = (spread(at.x()) | spread(at.y()) << 1U) << 32U | i;
   }
-  tbb::parallel_sort(keys);
+  if (keys.size() > most_on_top) tbb::parallel_sort(keys);
 
   std::vector<Box2>& leaves = levels_.emplace_back();
   leaves.reserve(keys.size());
   order_.reserve(keys.size());
   for (const std::uint64_t key : keys)
     leaves.push_back(boxes[order_.emplace_back(static_cast<std::uint32_t>(key))]);
-  while (levels_.back().size() > branching) {
+  while (levels_.back().size() > most_on_top) {
     const std::vector<Box2>& below = levels_.back();
     std::vector<Box2> level((below.size() + branching - 1) / branching);
     for (std::size_t i = 0; i < below.size(); ++i) level[i / branching].extend(below[i]);

@@ -32,6 +32,7 @@ class BoxTree {
 
  private:
   static constexpr std::size_t branching = 4;
+  static constexpr std::size_t most_on_top = 24;  // so few are quicker to try in turn
 
   static bool meets(const Box2& a, const Box2& b) {
     return (a.min().cwiseMax(b.min()) - a.max().cwiseMin(b.max())).maxCoeff() <= 0;
@@ -42,18 +43,20 @@ class BoxTree {
 
   template <class Enter, class Visit>
   void descend(const Enter& enter, const Visit& visit) const {
-    if (!levels_.empty()) descend(levels_.size() - 1, 0, enter, visit);
+    if (!levels_.empty()) descend(levels_.size() - 1, 0, most_on_top, enter, visit);
   }
 
   template <class Enter, class Visit>
-  void descend(std::size_t level, std::size_t first, const Enter& enter, const Visit& visit) const {
+  void descend(std::size_t level, std::size_t first, std::size_t count, const Enter& enter,
+               const Visit& visit) const {
     const std::vector<Box2>& boxes = levels_[level];
-    for (std::size_t i = first; i < std::min(first + branching, boxes.size()); ++i) {
+    const std::size_t end = std::min(first + count, boxes.size());
+    for (std::size_t i = first; i < end; ++i) {
       if (!enter(boxes[i])) continue;
       if (level == 0) {
         visit(order_[i]);
       } else {
-        descend(level - 1, i * branching, enter, visit);
+        descend(level - 1, i * branching, branching, enter, visit);
       }
     }
   }

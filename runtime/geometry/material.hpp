@@ -23,6 +23,14 @@ struct Material {
   double tile = 1;  ///< Metres for each repeat of the textures.
   const Texture* texture = nullptr;
   const Texture* normal_map = nullptr;
+
+  // The rest comes only from a designer's model, and means what it does in glTF.
+  const Texture* roughness_map = nullptr;
+  const Texture* occlusion_map = nullptr;
+  const Texture* glow_map = nullptr;
+  const char* alpha_mode = "OPAQUE";
+  double alpha = 1;
+  double alpha_cutoff = 0.5;
 };
 
 }  // namespace wayside

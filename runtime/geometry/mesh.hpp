@@ -18,6 +18,8 @@ inline Float3 gltf_from_map(const Vec3& v) {
   return {static_cast<float>(v.x()), static_cast<float>(v.z()), static_cast<float>(0 - v.y())};
 }
 
+inline Vec3 map_from_gltf(const Float3& v) { return {v.x(), -v.z(), v.y()}; }
+
 inline Rgba vertex_colour(const Light& light) {
   const auto byte = [](float value) {
     return static_cast<std::uint8_t>(static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510 + 1) / 2);
@@ -27,6 +29,14 @@ inline Rgba vertex_colour(const Light& light) {
 
 /// Triangles as they will be written: floats in glTF's axes, measured from `origin`.
 struct Mesh {
+  /// Whether a triangle has an area, and its front towards a normal of about unit length.
+  static bool faces(const Float3& a, const Float3& b, const Float3& c, const Float3& normal) {
+    constexpr float least_aspect = 1e-6F;  // far above what rounding leaves, and below any real one
+    const Float3 p = b - a;
+    const Float3 q = c - a;
+    return p.cross(q).dot(normal) > least_aspect * (p.squaredNorm() + q.squaredNorm());
+  }
+
   Vec3 origin = Vec3::Zero();
   std::vector<Float3> positions;
   std::vector<Float3> normals;
@@ -48,6 +58,15 @@ struct Mesh {
     return static_cast<std::uint32_t>(positions.size());
   }
 
+  /// Adds vertices for the caller to fill in, and returns the number of the first.
+  std::uint32_t grow(std::size_t count) {
+    const std::uint32_t first = vertex_count();
+    positions.resize(first + count);
+    normals.resize(first + count);
+    uvs.resize(first + count);
+    return first;
+  }
+
   /// In map axes. The normal need not be of unit length; one of no length points up.
   std::uint32_t add_vertex(const Vec3& position, const Vec3& normal, const Vec2& uv) {
     const double length_squared = normal.squaredNorm();
@@ -61,18 +80,11 @@ struct Mesh {
 
   /// Anticlockwise from the front. Dropped if, as floats, it has collapsed or turned over.
   void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    const Vec3 corner = positions[a].cast<double>();
-    const Vec3 face =
-        (positions[b].cast<double>() - corner).cross(positions[c].cast<double>() - corner);
-    if (face.dot((normals[a] + normals[b] + normals[c]).cast<double>()) <= 1e-14) return;
+    if (!faces(positions[a], positions[b], positions[c], normals[a] + normals[b] + normals[c]))
+      return;
     indices.push_back(a);
     indices.push_back(b);
     indices.push_back(c);
-  }
-
-  void add_quad(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
-    add_triangle(a, b, c);
-    add_triangle(a, c, d);
   }
 
   /// Joins the last `rows` x `columns` vertices. Seen from the front, with the rows going up,
@@ -81,8 +93,10 @@ struct Mesh {
     const auto step = static_cast<std::uint32_t>(columns);
     std::uint32_t first = vertex_count() - static_cast<std::uint32_t>(rows * columns);
     for (std::size_t row = 1; row < rows; ++row, first += step) {
-      for (std::uint32_t at = first; at + 1 < first + step; ++at)
-        add_quad(at, at + 1, at + step + 1, at + step);
+      for (std::uint32_t at = first; at + 1 < first + step; ++at) {
+        add_triangle(at, at + 1, at + step + 1);
+        add_triangle(at, at + step + 1, at + step);
+      }
     }
   }
 };

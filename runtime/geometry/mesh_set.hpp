@@ -23,7 +23,8 @@ struct LabelledMesh {
   Mesh mesh;
 };
 
-/// One mesh for each label, so that a chunk has few. The memory is reused from chunk to chunk.
+/// About one mesh for each label, so that a chunk has few. The memory is reused from chunk to
+/// chunk.
 class MeshSet {
  public:
   void reset(const Vec3& origin) {
@@ -32,8 +33,12 @@ class MeshSet {
   }
 
   Mesh& operator[](const Label& label) {
+    // A full mesh is followed by another, so that most can have 16-bit indices.
+    constexpr std::size_t full = 60'000;
     for (LabelledMesh* entry : used_) {
-      if (entry->label == label) return entry->mesh;
+      if (entry->label.material == label.material && entry->mesh.positions.size() < full &&
+          entry->label == label)
+        return entry->mesh;
     }
     if (used_.size() == pool_.size()) pool_.emplace_back();
     LabelledMesh& entry = pool_[used_.size()];

@@ -21,6 +21,13 @@ class Arena final : public std::pmr::memory_resource {
   }
 
   template <class T>
+  std::span<T> copy(std::span<const T> items) {
+    const std::span<T> kept = array<T>(items.size());
+    std::uninitialized_copy(items.begin(), items.end(), kept.begin());
+    return kept;
+  }
+
+  template <class T>
   T* make(T value) {
     return std::construct_at(array<T>(1).data(), std::move(value));
   }

@@ -136,7 +136,9 @@ Column Kernel::dispatch(Column keys, Frame& frame, const NodeOfKey& node_of_key)
 
 Column Kernel::compute(const Node& node, Frame& frame) {
   switch (node.form) {
-    case Form::input: return inputs_[static_cast<std::size_t>(node.input)];
+    case Form::input:
+      read_ |= set_of(node.input);
+      return inputs_[static_cast<std::size_t>(node.input)];
     case Form::item: return frame.items;
     case Form::turn: return frame.turns;
     case Form::choice:

@@ -26,6 +26,9 @@ class Kernel {
   /// Whether a property's value depends on any of these inputs.
   [[nodiscard]] bool reads(const Rule& rule, std::string_view property, InputSet inputs) const;
 
+  /// Those that it has needed so far.
+  [[nodiscard]] InputSet inputs_read() const { return read_; }
+
   Column column(const Rule& rule, std::string_view property);
 
   /// A property's value in the first row.
@@ -59,6 +62,7 @@ class Kernel {
   std::size_t rows_;
   std::array<Column, input_declarations.size()> inputs_;
   InputSet varying_ = 0;
+  InputSet read_ = 0;
   int open_lookups_ = 0;
   Frame* root_;
 };

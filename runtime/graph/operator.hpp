@@ -11,11 +11,13 @@
 namespace wayside {
 
 class Ground;
+class Models;
 
 /// What an operator may use besides its arguments.
 struct Workspace {
   Arena& arena;
   const Ground* ground = nullptr;  ///< Absent until the terrain is shaped.
+  const Models* models = nullptr;  ///< Absent while compiling.
 };
 
 /// A pure function over columns. It throws `Problem` for an argument that it cannot take.
@@ -24,7 +26,7 @@ struct Operator : Signature {
 
   std::string_view doc;  ///< Empty for those that only the compiler calls.
   Run run = nullptr;
-  bool needs_ground = false;  ///< If so, it is never folded into a constant.
+  bool needs_build = false;  ///< If so, it is never folded into a constant.
 };
 
 using Operators = std::vector<Operator>;
@@ -39,6 +41,9 @@ decltype(auto) read(Workspace& workspace, std::span<const Column> columns, std::
   } else if constexpr (std::is_same_v<Argument, const Ground&>) {
     if (workspace.ground == nullptr) throw Problem("the ground is not known yet at this stage");
     return *workspace.ground;
+  } else if constexpr (std::is_same_v<Argument, const Models&>) {
+    if (workspace.models == nullptr) throw Problem("a model cannot be loaded at this stage");
+    return *workspace.models;
   } else {
     return columns[index][row].as<std::remove_cvref_t<Argument>>();
   }
@@ -57,14 +62,16 @@ Operator over_rows(Signature signature, std::string_view doc,
     }
     (std::index_sequence_for<Arguments...>{});
   };
-  return {std::move(signature), doc, run, (std::is_same_v<Arguments, const Ground&> || ...)};
+  return {std::move(signature), doc, run,
+          ((std::is_same_v<Arguments, const Ground&> || std::is_same_v<Arguments, const Models&>) ||
+           ...)};
 }
 
 }  // namespace detail
 
 /// Declares an operator by what it does to one row; the loop over the column is compiled around
-/// it. The lambda takes the signature's parameters in order, then any `Workspace&` or
-/// `const Ground&` that it needs.
+/// it. The lambda takes the signature's parameters in order, then any `Workspace&`,
+/// `const Ground&` or `const Models&` that it needs.
 template <class Function>
 void define(Operators& operators, std::string_view signature, std::string_view doc,
             Function /*for_one_row*/) {

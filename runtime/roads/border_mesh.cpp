@@ -113,7 +113,7 @@ void add_dead_end(const Station& station, const Preset& preset, bool is_start, b
   // The roadbed goes round the end, from outside one sidewalk to outside the other.
   const Vec3 ahead = raised(station.heading, station.grade) * (is_start ? -1 : 1);
   const auto bare = [&](const EdgePoint& point, const Vec3& outward) {
-    const Vec3 position = point.position + point.outward * point.sidewalk;
+    const Vec3 position = point.outer_side();
     return EdgePoint{position, outward, (position - first.position).norm(), 0, 0, point.verge};
   };
   std::vector<EdgePoint> edge = {bare(first, first.outward),

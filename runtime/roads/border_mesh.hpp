@@ -13,6 +13,9 @@ struct EdgePoint {
   double sidewalk = 0;
   double kerb_height = 0;
   double verge = 0;
+
+  /// The foot of the sidewalk's far side.
+  [[nodiscard]] Vec3 outer_side() const { return position + outward * sidewalk; }
 };
 
 EdgePoint edge_point(const Station& station, const Preset& preset, bool is_right);

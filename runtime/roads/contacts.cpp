@@ -2,19 +2,16 @@
 
 #include <tbb/parallel_for.h>
 
-#include "runtime/roads/road_index.hpp"
-
 namespace wayside {
 
-std::vector<Contact> find_contacts(std::span<const Road> roads) {
-  const RoadIndex index(roads);
+std::vector<Contact> find_contacts(std::span<const Road> roads, const RoadIndex& index) {
   std::vector<std::vector<Contact>> by_road(roads.size());
   tbb::parallel_for(
       std::uint32_t{0}, static_cast<std::uint32_t>(roads.size()), [&](std::uint32_t number) {
         const Road& road = roads[number];
         std::vector<Neighbour> neighbours;
         for (std::uint32_t i = 0; i < road.stations.size(); ++i) {
-          index.find_neighbours(number, road.stations[i], least_road_gap, neighbours);
+          index.find_neighbours(number, i, least_road_gap, neighbours);
           for (const Neighbour& near : neighbours) {
             const Road& other = roads[near.road];
             const double reach = road.preset().outer_half_width() +

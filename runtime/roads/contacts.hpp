@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "runtime/roads/road.hpp"
+#include "runtime/roads/road_index.hpp"
 
 namespace wayside {
 
@@ -21,6 +21,6 @@ struct Contact {
 };
 
 /// In the order of roads and stations.
-std::vector<Contact> find_contacts(std::span<const Road> roads);
+std::vector<Contact> find_contacts(std::span<const Road> roads, const RoadIndex& index);
 
 }  // namespace wayside

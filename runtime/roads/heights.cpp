@@ -22,9 +22,25 @@ double separation(const Road& upper, const Road& lower) {
          below.banking * below.half_width();
 }
 
+/// Smoothing takes a crest below its bound. Clamping would bring the sharp crest back, so what is
+/// lacking is smoothed too, and added.
+void ease_into_bounds(const Road& road, std::span<const double> low, std::span<const double> high,
+                      std::span<double> heights) {
+  constexpr int rounds = 8;
+  constexpr double gain = 1.8;
+  std::vector<double> lack(heights.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < lack.size(); ++i)
+      lack[i] = std::min(std::max(heights[i], low[i]), high[i]) - heights[i];
+    if (std::ranges::all_of(lack, [](double metres) { return std::abs(metres) < 1e-3; })) return;
+    smooth_along(road, road.preset().smoothing / 2, lack);
+    for (std::size_t i = 1; i + 1 < lack.size(); ++i) heights[i] += gain * lack[i];
+  }
+}
+
 class Designer {
  public:
-  Designer(std::span<Road> roads, std::span<const Contact> contacts)
+  Designer(std::span<const Road> roads, std::span<const Contact> contacts)
       : roads_(roads),
         graph_(roads, contacts),
         wished_(graph_.size()),
@@ -39,8 +55,11 @@ class Designer {
       const bool keeps = road.drawn().keeps();
       is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
       // An end may sink a little, but never hangs in the air.
-      lowest_[node] = station.height - (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3 : infinity));
-      highest_[node] = station.height + (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1 : infinity));
+      lowest_[node] = station.height -
+                      (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3 : infinity));
+      highest_[node] =
+          station.height +
+          (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1 : infinity));
     });
   }
 
@@ -56,7 +75,7 @@ class Designer {
       low = graph_.envelope_over(std::move(low));
       high = graph_.envelope_under(std::move(high));
       limit(heights, low, high, is_now);
-      smooth(heights, is_now);
+      smooth(heights, is_now, &low, &high);
       limit(heights, low, high, is_now);
       each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
         if (is_now(road)) low[node] = high[node] = heights[node];
@@ -99,28 +118,26 @@ class Designer {
     }
   }
 
-  void store(const Heights& heights) {
-    each_station([&](const Road& /*road*/, Station& station, std::size_t node) {
-      station.height = heights[node];
-    });
-  }
-
  private:
   template <class Visit>
   void each_station(const Visit& visit) {
     std::size_t node = 0;
-    for (Road& road : roads_) {
-      for (Station& station : road.stations) visit(road, station, node++);
+    for (const Road& road : roads_) {
+      for (const Station& station : road.stations) visit(road, station, node++);
     }
   }
 
   template <class Filter>
-  void smooth(Heights& heights, const Filter& is_chosen) {
+  void smooth(Heights& heights, const Filter& is_chosen, const Heights* low = nullptr,
+              const Heights* high = nullptr) {
     tbb::parallel_for(std::size_t{0}, roads_.size(), [&](std::size_t number) {
       const Road& road = roads_[number];
       if (road.drawn().keeps() || !is_chosen(road)) return;
-      smooth_along(road, road.preset().smoothing,
-                   std::span(heights).subspan(graph_.node(number, 0), road.stations.size()));
+      const auto own = [&](auto& all) {
+        return std::span(all).subspan(graph_.node(number, 0), road.stations.size());
+      };
+      smooth_along(road, road.preset().smoothing, own(heights));
+      if (low != nullptr) ease_into_bounds(road, own(*low), own(*high), own(heights));
     });
   }
 
@@ -153,7 +170,7 @@ class Designer {
     }
   }
 
-  std::span<Road> roads_;
+  std::span<const Road> roads_;
   GradeGraph graph_;
   Heights wished_;
   Heights lowest_;
@@ -181,10 +198,11 @@ void warn_of_grade(const Road& road, Diagnostics& warnings) {
        "draw it a longer way, or allow more `max_cut`, `max_fill` or `max_grade`");
 }
 
-void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> overpasses,
+void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> contacts,
                       Diagnostics& warnings) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> warned;
-  for (const Contact& contact : overpasses) {
+  for (const Contact& contact : contacts) {
+    if (!passes_over(contact, roads)) continue;
     const Road& upper = roads[contact.road];
     const Road& lower = roads[contact.other_road];
     const Station& above = upper.stations[contact.station];
@@ -245,8 +263,7 @@ void smooth_along(const Road& road, double reach, std::span<double> values) {
   }
 }
 
-void design_heights(std::span<Road> roads, std::span<const Contact> contacts,
-                    Diagnostics& warnings) {
+Heights design_heights(std::span<const Road> roads, std::span<const Contact> contacts) {
   std::map<int, std::vector<Contact>> overpasses_by_layer;
   for (const Contact& contact : contacts) {
     if (passes_over(contact, roads))
@@ -258,13 +275,18 @@ void design_heights(std::span<Road> roads, std::span<const Contact> contacts,
     designer.separate(overpasses, heights);
     heights = designer.solve();
   }
-  designer.store(heights);
+  return heights;
+}
+
+void set_heights(std::span<Road> roads, std::span<const double> heights,
+                 std::span<const Contact> contacts, Diagnostics& warnings) {
+  auto next = heights.begin();
   for (Road& road : roads) {
+    for (Station& station : road.stations) station.height = *next++;
     measure_grades(road);
     warn_of_grade(road, warnings);
   }
-  for (const auto& [layer, overpasses] : overpasses_by_layer)
-    warn_of_headroom(roads, overpasses, warnings);
+  warn_of_headroom(roads, contacts, warnings);
 }
 
 }  // namespace wayside

@@ -5,11 +5,14 @@
 
 namespace wayside {
 
-/// Turns wished heights into built ones: smooth, within each road's grade, cut and fill, agreeing
-/// at junctions, and with headroom at overpasses. A higher priority is settled first. A change
-/// reaches only as far as a ramp from it would. Warns of each road that cannot keep a limit.
-void design_heights(std::span<Road> roads, std::span<const Contact> contacts,
-                    Diagnostics& warnings);
+/// From wished heights, the built one of every station in order: smooth, within each road's grade,
+/// cut and fill, agreeing at junctions, and with headroom at overpasses. A higher priority is
+/// settled first. A change reaches only as far as a ramp from it would.
+std::vector<double> design_heights(std::span<const Road> roads, std::span<const Contact> contacts);
+
+/// Gives the stations those heights, and warns of each road that could not keep a limit.
+void set_heights(std::span<Road> roads, std::span<const double> heights,
+                 std::span<const Contact> contacts, Diagnostics& warnings);
 
 /// Whether the contact's own road is the upper one of an overpass.
 bool passes_over(const Contact& contact, std::span<const Road> roads);

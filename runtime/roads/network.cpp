@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
+#include <tbb/parallel_invoke.h>
 
 #include "runtime/roads/banking.hpp"
 #include "runtime/roads/centre_lines.hpp"
@@ -92,12 +93,16 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   roads = trace_centre_lines(sources);
   if (land != nullptr) keep_on_land(roads, land->bounds(), warnings);
   tbb::parallel_for_each(roads, [&](Road& road) { wish_heights(road, land); });
-  merge_shared_stretches(roads);
-  settle_ends(roads);
+  RoadIndex index(roads);
+  merge_shared_stretches(roads, index);
+  settle_ends(roads, index);
 
-  const std::vector<Contact> contacts = find_contacts(roads);
-  network.junctions = find_junctions(roads, contacts);
-  design_heights(roads, contacts, warnings);
+  const std::vector<Contact> contacts = find_contacts(roads, index);
+  // Junctions are found on the map alone, so the heights can be worked out meanwhile.
+  std::vector<double> heights;
+  tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts); },
+                       [&] { heights = design_heights(roads, contacts); });
+  set_heights(roads, heights, contacts, warnings);
   network.stretches = find_stretches(roads, network.junctions, contacts);
 
   std::vector<JunctionSurface> surfaces(network.junctions.size());

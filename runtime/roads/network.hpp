@@ -18,6 +18,7 @@ struct Stretch {
   std::uint32_t road;
   Interval interval;
   bool is_deck = false;
+  bool is_over_road = false;
   /// The whole run between junctions that it is part of, and the arms at its ends.
   Interval run = {};
   std::array<std::optional<ArmId>, 2> arms = {};

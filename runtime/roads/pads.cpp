@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "runtime/geometry/box_tree.hpp"
+#include "runtime/roads/junction_mesh.hpp"
 
 namespace wayside {
 namespace {
@@ -53,7 +54,8 @@ std::vector<Pad> pads_under(const Stretch& stretch, const Road& road) {
 }
 
 /// The smallest pad with a station's heading that covers some points of a junction.
-Pad pad_around(std::span<const Vec3> points, const Station& station, const Preset& preset, const Junction& junction, const JunctionSurface& surface) {
+Pad pad_around(std::span<const Vec3> points, const Station& station, const Preset& preset,
+               const Junction& junction, const JunctionSurface& surface) {
   Pad pad = empty_pad(station, preset, junction.is_deck);
   Box2 extent;
   for (const Vec3& point : points) extent.extend(pad.local(plan(point)));
@@ -64,7 +66,8 @@ Pad pad_around(std::span<const Vec3> points, const Station& station, const Prese
 }
 
 /// Each triangle goes to the nearest of some places along the roads, and each place gets a pad.
-std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& surface, std::span<const Road> roads) {
+std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& surface,
+                            std::span<const Road> roads) {
   constexpr double widest = 10;  // metres; a pad is flat, and the junction is not
   struct Place {
     Station station;
@@ -73,36 +76,45 @@ std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& sur
   };
   std::vector<Place> places;
   std::vector<Box2> boxes;
-  double sidewalk = 0;
+  bool has_sidewalk = false;
   for (const auto& [number, interval] : junction.pieces) {
     const Preset& preset = roads[number].preset();
-    sidewalk = std::max(sidewalk, preset.border.sidewalk);
+    has_sidewalk |= preset.border.sidewalk > 0;
     const int along = static_cast<int>(std::ceil(interval.length() / (2 * station_step)));
     const int across = static_cast<int>(std::ceil(2 * preset.half_width() / widest));
     for (int i = 0; i < along; ++i) {
       for (int j = 0; j < across; ++j) {
         Station station = roads[number].at(mix(interval.from, interval.to, (i + 0.5) / along));
-        station.position = plan(station.point(preset.half_width() * ((2 * j + 1.0) / across - 1), 0));
+        station.position =
+            plan(station.point(preset.half_width() * ((2 * j + 1.0) / across - 1), 0));
         places.push_back({station, &preset});
         boxes.emplace_back(station.position);
       }
     }
   }
   const BoxTree tree(boxes);
-  for (const auto& [a, b, c] : junction.triangles) {
-    const std::vector<Vec3>& at = junction.vertices;
-    const Vec2 middle = plan(at[a] + at[b] + at[c]) / 3;
+  const auto assign = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    const Vec2 middle = plan(a + b + c) / 3;
     std::pair<double, std::uint32_t> nearest = {infinity, 0};
     tree.least(middle, infinity, [&](std::uint32_t place) {
       nearest = std::min(nearest, {(boxes[place].min() - middle).norm(), place});
       return nearest.first;
     });
     std::vector<Vec3>& corners = places[nearest.second].corners;
-    corners.insert(corners.end(), {at[a], at[b], at[c]});
+    corners.insert(corners.end(), {a, b, c});
+  };
+  for (const auto& [a, b, c] : junction.triangles)
+    assign(junction.vertices[a], junction.vertices[b], junction.vertices[c]);
+  for (const Kerb& kerb : has_sidewalk ? std::span(junction.kerbs) : std::span<const Kerb>()) {
+    const std::vector<EdgePoint> edge = edge_along(kerb, junction, roads);
+    for (std::size_t i = 1; i < edge.size(); ++i) {
+      assign(edge[i - 1].position, edge[i - 1].outer_side(), edge[i].outer_side());
+      assign(edge[i - 1].position, edge[i].outer_side(), edge[i].position);
+    }
   }
   std::vector<Pad> pads;
   for (const auto& [station, preset, corners] : places) {
-    if (!corners.empty()) pads.emplace_back(pad_around(corners, station, *preset, junction, surface)).half_size += Vec2::Constant(sidewalk);
+    if (!corners.empty()) pads.push_back(pad_around(corners, station, *preset, junction, surface));
   }
   return pads;
 }

@@ -1,7 +1,11 @@
 #include "runtime/roads/road_index.hpp"
 
+#include <tbb/parallel_for.h>
+
 namespace wayside {
 namespace {
+
+constexpr std::uint32_t run_length = 4;  // segments
 
 bool is_near_end(const Road& road, const Station& station, double reach) {
   return !road.is_closed && std::min(station.distance, road.length() - station.distance) <= reach;
@@ -25,10 +29,10 @@ bool at_one_level(const Road& a, const Station& on_a, const Road& b, const Stati
 }
 
 RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
-  constexpr std::uint32_t run_length = 4;
   std::vector<Box2> boxes;
   for (std::uint32_t road = 0; road < roads.size(); ++road) {
     const std::vector<Station>& stations = roads[road].stations;
+    first_runs_.push_back(runs_.size());
     const auto segments = static_cast<std::uint32_t>(stations.size() - 1);
     for (std::uint32_t first = 0; first < segments; first += run_length) {
       const Run& run = runs_.emplace_back(Run{road, first, std::min(first + run_length, segments)});
@@ -38,11 +42,31 @@ RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
     }
   }
   tree_ = BoxTree(boxes);
+  // Most runs are alone, and then their stations need no search.
+  tbb::parallel_for(std::size_t{0}, runs_.size(), [&](std::size_t i) {
+    Run& run = runs_[i];
+    tree_.each_in(grown(boxes[i], widest_gap), [&](std::uint32_t other) {
+      run.has_company = run.has_company || may_meet(run, runs_[other]);
+    });
+  });
 }
 
-void RoadIndex::find_neighbours(std::uint32_t road, const Station& station, double gap,
+bool RoadIndex::may_meet(const Run& a, const Run& b) const {
+  if (a.road != b.road) return true;
+  const std::vector<Station>& stations = roads_[a.road].stations;
+  const Station& from = stations[std::min(a.first, b.first)];
+  const Station& to = stations[std::max(a.end, b.end)];
+  // A road cannot have turned back between two stations without going a longer way round.
+  return to.distance - from.distance - (to.position - from.position).norm() > 0.5;
+}
+
+void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double gap,
                                 std::vector<Neighbour>& found) const {
   found.clear();
+  const std::vector<Station>& stations = roads_[road].stations;
+  if (!runs_[first_runs_[road] + std::min(number, stations.size() - 2) / run_length].has_company)
+    return;
+  const Station& station = stations[number];
   const double own_reach = roads_[road].preset().outer_half_width() + gap;
   tree_.each_in(box_around(station.position, own_reach), [&](std::uint32_t index) {
     const Run& run = runs_[index];

@@ -23,9 +23,12 @@ class RoadIndex {
  public:
   explicit RoadIndex(std::span<const Road> roads);
 
-  /// Each pass of a road whose sidewalk comes within `gap` of this one's, at any level. The road
-  /// itself counts where it has turned back.
-  void find_neighbours(std::uint32_t road, const Station& station, double gap,
+  /// The most that `gap` may be, in metres.
+  static constexpr double widest_gap = 3;
+
+  /// Each pass of a road whose sidewalk comes within `gap` of this one's at a station, at any
+  /// level. The road itself counts where it has turned back.
+  void find_neighbours(std::uint32_t road, std::size_t station, double gap,
                        std::vector<Neighbour>& found) const;
 
  private:
@@ -34,10 +37,14 @@ class RoadIndex {
     std::uint32_t road;
     std::uint32_t first;
     std::uint32_t end;
+    bool has_company = false;
   };
+
+  [[nodiscard]] bool may_meet(const Run& a, const Run& b) const;
 
   std::span<const Road> roads_;
   std::vector<Run> runs_;
+  std::vector<std::size_t> first_runs_;  ///< Of each road.
   BoxTree tree_;
 };
 

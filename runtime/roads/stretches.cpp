@@ -131,6 +131,13 @@ std::vector<Stretch> find_stretches(std::span<const Road> roads, std::span<Junct
     open.arms[1].reset();
     if (is_open) split_run(open, decks, stretches);
   }
+  for (Stretch& stretch : stretches) {
+    const Road& road = roads[stretch.road];
+    for (std::size_t i = road.segment_at(stretch.interval.from);
+         stretch.is_deck && i <= road.segment_at(stretch.interval.to); ++i) {
+      stretch.is_over_road |= needs[stretch.road][i].is_over_road;
+    }
+  }
   return stretches;
 }
 

@@ -4,12 +4,11 @@
 
 #include <tuple>
 
-#include "runtime/roads/road_index.hpp"
-
 namespace wayside {
 namespace {
 
-constexpr double longest_miss = 3;    // metres between an end and the edge of a road
+constexpr double longest_miss =
+    RoadIndex::widest_gap;            // metres between an end and the edge of a road
 constexpr double longest_stub = 2.5;  // metres past the edge
 
 bool outranks(const Road& a, const Road& b) {
@@ -36,7 +35,7 @@ std::optional<std::vector<Road>> uncovered_parts(std::span<const Road> roads, st
   const Road& road = roads[number];
   std::vector<Neighbour> neighbours;
   const auto covered = [&](std::size_t i) {
-    index.find_neighbours(number, road.stations[i], -road.preset().outer_half_width(), neighbours);
+    index.find_neighbours(number, i, -road.preset().outer_half_width(), neighbours);
     return std::ranges::any_of(neighbours, [&](const Neighbour& near) {
       return is_covered(road, road.stations[i], roads[near.road], near);
     });
@@ -92,7 +91,8 @@ std::optional<double> way_to(const Road& road, const Station& end, const Vec2& o
   const double way = cross(between, near.station.heading) / sine;
   if (way >= 0) return way;
   const double crossed_at = near.station.distance + cross(between, outward) / sine;
-  if (!other.is_closed && std::abs(crossed_at - other.length() / 2) > other.length() / 2 + 0.1) return std::nullopt;
+  if (!other.is_closed && std::abs(crossed_at - other.length() / 2) > other.length() / 2 + 0.1)
+    return std::nullopt;
   // Near its own end the other road may be cut back too, and then covers less of a stub.
   const bool is_corner = to_other_end < -way + road.preset().half_width() + room + longest_stub;
   const double covered =
@@ -107,7 +107,7 @@ EndChange change_at(std::span<const Road> roads, std::uint32_t number, bool is_s
   const Road& road = roads[number];
   const Station& end = is_start ? road.stations.front() : road.stations.back();
   std::vector<Neighbour> neighbours;
-  index.find_neighbours(number, end, longest_miss, neighbours);
+  index.find_neighbours(number, is_start ? 0 : road.stations.size() - 1, longest_miss, neighbours);
   EndChange change;
   int met = 0;
   std::optional<double> shortest;
@@ -153,12 +153,12 @@ void climb(Road& road, bool is_start, double height) {
 
 }  // namespace
 
-void merge_shared_stretches(std::vector<Road>& roads) {
-  const RoadIndex index(roads);
+void merge_shared_stretches(std::vector<Road>& roads, RoadIndex& index) {
   std::vector<std::optional<std::vector<Road>>> parts(roads.size());
   tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t i) {
     parts[i] = uncovered_parts(roads, static_cast<std::uint32_t>(i), index);
   });
+  if (std::ranges::none_of(parts, [](const auto& left) { return left.has_value(); })) return;
   std::vector<Road> kept;
   for (std::size_t i = 0; i < roads.size(); ++i) {
     if (auto& left = parts[i]) {
@@ -168,17 +168,18 @@ void merge_shared_stretches(std::vector<Road>& roads) {
     }
   }
   roads = std::move(kept);
+  index = RoadIndex(roads);
 }
 
-void settle_ends(std::vector<Road>& roads) {
-  const RoadIndex index(roads);
+void settle_ends(std::vector<Road>& roads, RoadIndex& index) {
   std::vector<EndChange> changes(roads.size() * 2);
   tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t end) {
     if (!roads[end / 2].is_closed)
       changes[end] = change_at(roads, static_cast<std::uint32_t>(end / 2), end % 2 == 0, index);
   });
+  constexpr double least_change = 0.05;
+  bool has_moved = false;
   for (std::size_t end = 0; end < changes.size(); ++end) {
-    constexpr double least_change = 0.05;
     Road& road = roads[end / 2];
     const bool is_start = end % 2 == 0;
     const auto& [extension, climb_to] = changes[end];
@@ -187,7 +188,9 @@ void settle_ends(std::vector<Road>& roads) {
     if (extension < -least_change)
       road = road.part(is_start ? Interval{-extension, road.length()}
                                 : Interval{0, road.length() + extension});
+    has_moved |= std::abs(extension) > least_change;
   }
+  if (has_moved) index = RoadIndex(roads);
 }
 
 }  // namespace wayside

@@ -26,6 +26,8 @@ enum class Input : std::uint8_t {
   span_straight,
   span_ends,
   span_edges,
+  span_over_road,
+  span_paving,
   stretch_path,
   stretch_length,
   stretch_width,
@@ -46,7 +48,7 @@ struct InputDeclaration {
 };
 
 /// In the order of `Input`.
-inline constexpr std::array<InputDeclaration, 28> input_declarations = {{
+inline constexpr std::array<InputDeclaration, 30> input_declarations = {{
     {"<seed>", "<chance>", ""},
     {"<thing>", "<chance>", ""},
     {"<place>", "<chance>", ""},
@@ -64,6 +66,8 @@ inline constexpr std::array<InputDeclaration, 28> input_declarations = {{
     {"span.straight", "path", "The straight middle."},
     {"span.ends", "[path]", "The curved rest: no path, one or two."},
     {"span.edges", "[path]", "The open edges of the deck, each with the deck on its left."},
+    {"span.over_road", "truth", "Whether another road passes under it."},
+    {"span.paving", "part", "The deck's paving, sidewalks and markings."},
     {"stretch.path", "path", "The centre line of a road between junctions and bridges."},
     {"stretch.length", "length", "Length of that line."},
     {"stretch.width", "length", "Width of the paving."},

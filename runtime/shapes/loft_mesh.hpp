@@ -5,7 +5,9 @@
 
 namespace wayside {
 
-/// Adds a mesh's triangles, or a group's. UVs run round the section and along it, in metres.
-void add_meshes(const Shape& shape, Mesh& mesh);
+/// UVs run round the section and along it, in metres.
+void add_loft(const Loft& loft, Mesh& mesh);
+
+void add_model(const Model& model, Mesh& mesh);
 
 }  // namespace wayside

@@ -26,13 +26,6 @@ Vec3 sideways(const Vec3& along, const Point& point) {
   return (right - along * skew).normalized();
 }
 
-template <class T>
-std::span<const T> kept(std::span<const T> items, Arena& arena) {
-  const std::span<T> copy = arena.array<T>(items.size());
-  std::ranges::uninitialized_copy(items, copy);
-  return copy;
-}
-
 }  // namespace
 
 Shape sweep(std::span<const Point> points, const Section& section, bool upright, Arena& arena) {
@@ -66,10 +59,25 @@ Shape sweep(std::span<const Point> points, const Section& section, bool upright,
   });
 }
 
-Shape column(const Point& top, const Section& section, double taper, const Ground& ground,
-             Arena& arena) {
+std::optional<double> ground_under(const Vec3& from, const Vec3& to, const Ground& ground) {
   constexpr double footing = 0.5;
   constexpr double road_margin = 0.2;
+  const double length = (to - from).norm();
+  const bool may_meet_road =
+      ground.distance_to_road_below(from, length + road_margin) < length + road_margin;
+  const int steps = static_cast<int>(std::clamp(length / 2, 1.0, 64.0));
+  double lowest = infinity;
+  for (int step = 0; step < steps; ++step) {
+    const Vec3 at = mix(from, to, static_cast<double>(step) / steps);
+    if (may_meet_road && ground.distance_to_road_below(at, road_margin) < road_margin)
+      return std::nullopt;
+    lowest = std::min(lowest, ground.height_at(plan(at)));
+  }
+  return lowest - footing - ground.tolerance();
+}
+
+Shape column(const Point& top, const Section& section, double taper, const Ground& ground,
+             Arena& arena) {
   const Frame foot = level_frame(top, top.position.z(), taper);
   const auto corner = [&](std::size_t i) -> Vec3 {
     const Vec2& at = section.corners[i % section.corners.size()];
@@ -77,18 +85,13 @@ Shape column(const Point& top, const Section& section, double taper, const Groun
   };
   double lowest = infinity;
   for (std::size_t i = 0; i < section.corners.size(); ++i) {
-    const int steps =
-        static_cast<int>(std::clamp((corner(i + 1) - corner(i)).norm() / 2, 1.0, 64.0));
-    for (int step = 0; step < steps; ++step) {
-      const Vec3 at = mix(corner(i), corner(i + 1), static_cast<double>(step) / steps);
-      if (ground.distance_to_road_below(at, road_margin) < road_margin) return {Group()};
-      lowest = std::min(lowest, ground.height_at(plan(at)));
-    }
+    const std::optional<double> under = ground_under(corner(i), corner(i + 1), ground);
+    if (!under) return {Group()};
+    lowest = std::min(lowest, *under);
   }
   if (!(lowest < top.position.z())) return {Group()};
   return loft(section, 2, arena, [&](std::size_t i) {
-    return i == 0 ? level_frame(top, lowest - footing - ground.tolerance(), taper)
-                  : level_frame(top, top.position.z(), 1);
+    return i == 0 ? level_frame(top, lowest, taper) : level_frame(top, top.position.z(), 1);
   });
 }
 
@@ -123,9 +126,8 @@ Section rectangle(double width, double height, Arena& arena) {
   static constexpr std::array<Triangle, 2> cap = {{{0, 1, 2}, {0, 2, 3}}};
   if (!(width > 0 && height > 0)) throw Problem("a section's sides must be longer than 0m");
   const Vec2 half(width / 2, height / 2);
-  return {kept<Vec2>(std::array<Vec2, 4>{-half, Vec2(half.x(), -half.y()), half,
-                                         Vec2(-half.x(), half.y())},
-                     arena),
+  return {arena.copy<Vec2>(std::array<Vec2, 4>{-half, Vec2(half.x(), -half.y()), half,
+                                               Vec2(-half.x(), half.y())}),
           cap};
 }
 
@@ -152,7 +154,7 @@ Section outline(Ring corners, Arena& arena) {
   }
   const auto cap = triangulate({&exact, 1});
   if (!cap) throw Problem("a section needs three or more corners, and must not cross itself");
-  return {kept<Vec2>(corners, arena), kept<Triangle>(*cap, arena)};
+  return {arena.copy<Vec2>(corners), arena.copy<Triangle>(*cap)};
 }
 
 }  // namespace wayside

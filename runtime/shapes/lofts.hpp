@@ -10,6 +10,9 @@ namespace wayside {
 /// The section stays square to the path, or if `upright`, vertical.
 Shape sweep(std::span<const Point> points, const Section& section, bool upright, Arena& arena);
 
+/// A height that is safely in the ground all along a line. Nothing if a road passes under the line.
+std::optional<double> ground_under(const Vec3& from, const Vec3& to, const Ground& ground);
+
 /// From a point down into the ground, with a level foot under the lowest ground that it covers.
 /// Nothing if the point is buried, or the column would stand on a road.
 Shape column(const Point& top, const Section& section, double taper, const Ground& ground,

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include "runtime/shapes/kit.hpp"
 #include "runtime/shapes/lofts.hpp"
+#include "runtime/shapes/ruin.hpp"
 
 namespace wayside {
 namespace {
@@ -103,8 +105,38 @@ void define_parts(Operators& all) {
   define(all, "part(mesh: mesh, role: text, material: material) -> part",
          "Gives a mesh, or nested lists of meshes, a role and a material.",
          [](const Shape& mesh, const Text& role, const Rule* material) {
-           return Shape{Part{&mesh, checked_role(role.text), material}, mesh.triangles};
+           return Shape{Part{&mesh, {checked_role(role.text), material}}, mesh.triangles};
          });
+  define(all, "part(parts: part, role: text, material: material? = none) -> part",
+         "Gives parts, such as a model's, another role and perhaps another material.",
+         [](const Shape& parts, const Text& role, const Rule* material) {
+           return Shape{Part{&parts, {checked_role(role.text), material}}, parts.triangles};
+         });
+  define(
+      all,
+      "bend(path: path, start: part, middle: part, end: part, width: length, kit_width: length? = "
+      "none) -> part",
+      "Lays a kit along a path, fitted to `width`. Its piers stay upright, and reach the ground.",
+      [](const Path& path, const Shape& start, const Shape& middle, const Shape& end, double width,
+         std::optional<double> kit_width, Workspace& work, const Ground& ground) {
+        return bend({&start, &middle, &end, kit_width}, path, width, ground, work.arena);
+      });
+  define(all, "fracture(parts: part, gap: path, _key: <chance> = <draw>) -> part",
+         "Breaks out all but the piers along `gap`, and lays the pieces on the ground.",
+         [](const Shape& parts, const Path& gap, Key key, Workspace& work, const Ground& ground) {
+           return fracture(parts, gap, key, ground, work.arena);
+         });
+  const auto clipped = [](const Shape& shape, const Point& at, const Point& towards,
+                          Workspace& work) {
+    if ((towards.position - at.position).norm() < 1e-6)
+      throw Problem("`at` and `towards` must be different points");
+    return clip(shape, at.position, (towards.position - at.position).normalized(), work.arena);
+  };
+  define(all, "clip(mesh: mesh, at: point, towards: point) -> mesh",
+         "Cuts a mesh at a point, takes away the side that faces `towards`, and caps the cut.",
+         clipped);
+  define(all, "clip(parts: part, at: point, towards: point) -> part", "The same, for parts.",
+         clipped);
   define(
       all, "place(parts: part, at: point) -> part",
       "Stands parts made around `point()` at a point, facing its heading. Copies share one mesh.",

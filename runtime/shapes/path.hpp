@@ -34,6 +34,7 @@ class Path {
   }
 
   [[nodiscard]] std::span<const Point> points() const { return points_; }
+  [[nodiscard]] std::span<const double> distances() const { return distances_; }
   [[nodiscard]] double length() const { return distances_.back(); }
 
   /// Past an end, it gives that end.

@@ -61,6 +61,92 @@ Path cut_corners(const Path& path, Arena& arena) {
   });
 }
 
+/// The point nearest to a distance along a path, within `reach`, whose cut across the road stays
+/// `margin` away from all roads below.
+std::optional<Point> clear_of_roads(const Path& path, double distance, double reach, double width,
+                                    double margin, const Ground& ground) {
+  if (!(width >= 0 && width <= 1000)) throw Problem("`width` must be from 0m to 1km");
+  const auto is_clear = [&](const Point& point) {
+    if (ground.distance_to_road_below(point.position, width / 2 + margin) >= width / 2 + margin)
+      return true;
+    const int steps = 1 + static_cast<int>(width);
+    for (int i = 0; i <= steps; ++i) {
+      if (ground.distance_to_road_below(offset(point, width * i / steps - width / 2, 0, 0).position,
+                                        margin) < margin)
+        return false;
+    }
+    return true;
+  };
+  constexpr double step = 0.5;
+  for (int i = 0; i * step <= reach; ++i) {
+    for (const double shift : {-i * step, i * step}) {
+      if (const Point point = path.at(distance + shift); is_clear(point)) return point;
+    }
+  }
+  return std::nullopt;
+}
+
+List supports(const Path& path, std::size_t bays, double width, double margin, const Ground& ground,
+              Arena& arena) {
+  const double bay = path.length() / static_cast<double>(bays);
+  std::vector<Point> found = {path.at(0)};
+  const auto add = [&](Point point) {
+    point.index = static_cast<double>(found.size());
+    found.push_back(point);
+  };
+  for (std::size_t i = 1; i < bays; ++i) {
+    if (const auto point =
+            clear_of_roads(path, bay * static_cast<double>(i), 0.4 * bay, width, margin, ground))
+      add(*point);
+  }
+  add(path.at(path.length()));
+  return make_list(arena, static_cast<double>(found.size()),
+                   [&](std::size_t i) { return found[i]; });
+}
+
+void define_supports(Operators& all) {
+  define(all, "supports(path: path, bays: number, width: length, margin: length = 2) -> [point]",
+         "The ends, and between them places for piers `width` wide: even bays, moved or left out "
+         "to keep `margin` from roads below.",
+         [](const Path& path, double bays, double width, double margin, Workspace& work,
+            const Ground& ground) {
+           return supports(path, bay_count(bays), width, margin, ground, work.arena);
+         });
+  define(all,
+         "clear_of_roads(path: path, fraction: number, width: length, margin: length = 2) -> point",
+         "The nearest such place to a fraction of a path.",
+         [](const Path& path, double fraction, double width, double margin, const Ground& ground) {
+           const double reach =
+               path.length() * std::clamp(std::min(fraction, 1 - fraction), 0.0, 0.25);
+           return clear_of_roads(path, path.length() * fraction, reach, width, margin, ground)
+               .value_or(path.at(path.length() * fraction));
+         });
+  define(all, "split(path: path, at: [point]) -> [path]",
+         "The parts of a path from each of some of its points to the next.",
+         [](const Path& path, const List& points, Workspace& work) {
+           const auto cut = [&](std::size_t i) {
+             return path.length() * points[i].as<Point>().fraction;
+           };
+           return make_list(work.arena, static_cast<double>(points.size()) - 1, [&](std::size_t i) {
+             return path.slice(cut(i), cut(i + 1), work.arena);
+           });
+         });
+  define(all, "distance(path: path, place: [length]) -> length",
+         "How near a path comes to `[east, north]` on the map.",
+         [](const Path& path, const List& place) {
+           if (place.size() != 2) throw Problem("`place` is `[east, north]`");
+           const Vec2 at(place[0].number(), place[1].number());
+           double least = infinity;
+           Vec2 from = plan(path.points().front().position);
+           for (const Point& point : path.points()) {
+             const Vec2 to = plan(point.position);
+             least = std::min(least, (mix(from, to, nearest_fraction(at, from, to)) - at).norm());
+             from = to;
+           }
+           return least;
+         });
+}
+
 void define_point_members(Operators& all) {
   define(all, ".east(point: point) -> length", "Where a point is on the map.",
          [](const Point& p) { return p.position.x(); });
@@ -203,6 +289,7 @@ void define_path_operators(Operators& operators) {
   define_point_members(operators);
   define_points(operators);
   define_paths(operators);
+  define_supports(operators);
 }
 
 }  // namespace wayside

@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "runtime/geometry/mesh_set.hpp"
 #include "runtime/geometry/triangulate.hpp"
 #include "runtime/graph/program.hpp"
 #include "runtime/shapes/path.hpp"
@@ -34,11 +35,36 @@ struct Loft {
 
 using Group = std::span<const Shape* const>;
 
-/// A mesh with a role and a material.
+struct Vertex {
+  Vec3 position;
+  Vec3 normal;
+  Vec2 uv;
+};
+
+/// Triangles that were loaded, bent or cut.
+struct Model {
+  std::span<const Vertex> vertices;
+  std::span<const Triangle> triangles;
+};
+
+/// What a part is, and what it looks like. It has a material rule or else a ready material.
+struct Finish {
+  std::string_view role = {};
+  const Rule* material_rule = nullptr;
+  const Material* material = nullptr;
+  std::string_view rule = {};  ///< If it is not the rule whose parts these are.
+
+  /// With whatever an outer `part` says in place of its own.
+  [[nodiscard]] Finish under(const Finish& outer) const {
+    Finish both = outer.material_rule != nullptr || outer.material != nullptr ? outer : *this;
+    both.role = outer.role.empty() ? role : outer.role;
+    return both;
+  }
+};
+
 struct Part {
   const Shape* mesh;
-  std::string_view role;
-  const Rule* material;
+  Finish finish;
 };
 
 /// Parts made around the origin, and stood at a point. All copies share their triangles.
@@ -48,7 +74,7 @@ struct Placed {
 };
 
 struct Shape {
-  std::variant<Loft, Group, Part, Placed> recipe;
+  std::variant<Loft, Model, Group, Part, Placed> recipe;
   double triangles = 0;  ///< At most.
 };
 

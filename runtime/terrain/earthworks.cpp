@@ -1,6 +1,7 @@
 #include "runtime/terrain/earthworks.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 namespace wayside {
 namespace {
@@ -17,19 +18,64 @@ constexpr double longest_bank = 80;
 
 Earthworks::Earthworks(const Heightfield* land, int refinement, double tolerance,
                        std::span<const Pad> pads)
-    : land_(land),
-      refinement_(refinement),
-      tolerance_(tolerance),
-      pads_(pads),
-      reaches_(pads.size()) {
+    : land_(land), refinement_(refinement), tolerance_(tolerance), pads_(pads) {
   if (land != nullptr) {
     lattice_ = {land->origin, land->cell / refinement, (land->columns - 1) * refinement + 1,
                 (land->rows - 1) * refinement + 1};
   }
-  tbb::parallel_for(std::size_t{0}, pads.size(), [&](std::size_t i) {
-    reaches_[i] = pads[i].bounds(level_half_size(pads[i]) + Vec2::Constant(reach_of(pads[i])));
+  const auto index_paving = [&] {
+    std::vector<Box2> boxes(pads.size());
+    std::ranges::transform(pads, boxes.begin(),
+                           [](const Pad& pad) { return pad.bounds(pad.half_size); });
+    paved_ = BoxTree(boxes);
+  };
+  tbb::parallel_invoke(index_paving, [&] { find_shaping_pads(); });
+}
+
+void Earthworks::find_shaping_pads() {
+  if (land_ == nullptr) return;
+  std::vector<Box2> reaches(pads_.size());
+  std::vector<char> is_idle(pads_.size());
+  tbb::parallel_for(std::size_t{0}, pads_.size(), [&](std::size_t i) {
+    const Pad& pad = pads_[i];
+    reaches[i] = pad.bounds(level_half_size(pad) + Vec2::Constant(reach_of(pad)));
+    is_idle[i] = static_cast<char>(pad.is_deck && is_clear_of_land(pad, reaches[i]));
   });
-  tree_ = BoxTree(reaches_);
+  const auto keep = [&](const auto& is_kept) {
+    for (std::size_t i = 0; i < pads_.size(); ++i) {
+      if (!is_kept(i)) continue;
+      shaping_pads_.push_back(&pads_[i]);
+      reaches_.push_back(reaches[i]);
+    }
+  };
+  keep([&](std::size_t i) { return is_idle[i] == 0; });
+  shaping_ = BoxTree(reaches_);
+  // A deck high over the land matters only if another road's embankment rises towards it.
+  const std::size_t count = reaches_.size();
+  keep([&](std::size_t i) {
+    bool is_near_bank = false;
+    if (is_idle[i] != 0)
+      shaping_.each_in(
+          reaches[i], [&](std::uint32_t other) { is_near_bank |= !shaping_pads_[other]->is_deck; });
+    return is_near_bank;
+  });
+  if (reaches_.size() > count) shaping_ = BoxTree(reaches_);
+}
+
+bool Earthworks::is_clear_of_land(const Pad& pad, const Box2& area) const {
+  const double lowest =
+      pad.height - pad.tilt.cwiseAbs().dot(level_half_size(pad)) - depth - tolerance_;
+  const auto corner = [&](const Vec2& cells) -> Eigen::Vector2i {
+    return cells.cwiseMax(0.0).cwiseMin(Vec2(land_->columns - 1, land_->rows - 1)).cast<int>();
+  };
+  const Eigen::Vector2i first = corner(land_->in_cells(area.min()));
+  const Eigen::Vector2i last = corner(land_->in_cells(area.max()) + Vec2::Ones());
+  for (int row = first.y(); row <= last.y(); ++row) {
+    for (int column = first.x(); column <= last.x(); ++column) {
+      if (land_->heights[land_->index(column, row)] >= lowest) return false;
+    }
+  }
+  return true;
 }
 
 /// The pad, and all corners of all cells that it touches. With those under its plane, the terrain
@@ -41,7 +87,6 @@ Vec2 Earthworks::level_half_size(const Pad& pad) const {
 
 /// How far from the level part the banks have met the land, on every side.
 double Earthworks::reach_of(const Pad& pad) const {
-  if (land_ == nullptr) return 0;
   const Vec2 level = level_half_size(pad);
   const double step = std::min(lattice_.cell.minCoeff(), 4.0);
   double reach = 0;
@@ -74,14 +119,14 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
           land_->interpolate((first_column + column) * per_sample, (first_row + row) * per_sample));
     }
   }
-  tree_.each_in(grown(patch.bounds(), 1e-6),
-                [&](std::uint32_t index) { apply(index, first_column, first_row, patch); });
+  shaping_.each_in(grown(patch.bounds(), 1e-6),
+                   [&](std::uint32_t index) { apply(index, first_column, first_row, patch); });
   for (std::size_t i = 0; i < patch.size(); ++i)
     patch.heights[i] = std::min(patch.heights[i], patch.ceilings[i]);
 }
 
 void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const {
-  const Pad& pad = pads_[index];
+  const Pad& pad = *shaping_pads_[index];
   const Eigen::Vector2i first(first_column, first_row);
   const Eigen::Vector2i low = lattice_.in_cells(reaches_[index].min()).array().ceil().cast<int>();
   const Eigen::Vector2i high = lattice_.in_cells(reaches_[index].max()).array().floor().cast<int>();
@@ -134,7 +179,7 @@ double Earthworks::height_at(const Vec2& point) const {
 
 double Earthworks::distance_to_road_below(const Vec3& point, double reach) const {
   constexpr double least_gap = 2.5;  // anything nearer is the deck itself
-  return tree_.least(plan(point), reach, [&](std::uint32_t index) {
+  return paved_.least(plan(point), reach, [&](std::uint32_t index) {
     const Pad& pad = pads_[index];
     const double highest = pad.height + std::max(0.0, pad.tilt.dot(pad.local(plan(point))));
     return highest < point.z() - least_gap ? pad.distance_to(plan(point)) : infinity;
@@ -143,7 +188,7 @@ double Earthworks::distance_to_road_below(const Vec3& point, double reach) const
 
 double Earthworks::distance_to_road(const Vec3& point, double bound) const {
   constexpr double shelter = 3;  // under a deck lower than this, the ground counts as paved
-  return tree_.least(plan(point), bound, [&](std::uint32_t index) {
+  return paved_.least(plan(point), bound, [&](std::uint32_t index) {
     const Pad& pad = pads_[index];
     const double distance = pad.distance_to(plan(point));
     if (!pad.is_deck) return distance;

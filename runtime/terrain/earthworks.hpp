@@ -41,6 +41,8 @@ class Earthworks final : public Ground {
  private:
   [[nodiscard]] Vec2 level_half_size(const Pad& pad) const;
   [[nodiscard]] double reach_of(const Pad& pad) const;
+  [[nodiscard]] bool is_clear_of_land(const Pad& pad, const Box2& area) const;
+  void find_shaping_pads();
   void apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const;
 
   const Heightfield* land_;
@@ -48,8 +50,12 @@ class Earthworks final : public Ground {
   double tolerance_;
   Lattice lattice_;
   std::span<const Pad> pads_;
+  BoxTree paved_;
+
+  // The pads that may change the terrain, and how far each reaches.
+  std::vector<const Pad*> shaping_pads_;
   std::vector<Box2> reaches_;
-  BoxTree tree_;
+  BoxTree shaping_;
 };
 
 }  // namespace wayside

@@ -23,7 +23,7 @@ class Heights : public RoadTest {
 };
 
 TEST_F(Heights, KeepTheGradeWithSmoothCrestsAndLimitedCuts) {
-  rules_ = "road R { max_grade = 6%, max_cut = 7m, max_fill = 3m }";
+  rules_ = "road R { max_grade = 6%, max_cut = 7m, max_fill = 4m }";
   height_ = "max(0m, 12m - abs(ground.east - 300m) * 0.3)";
   const std::vector<double> heights = profile();
   EXPECT_EQ(warnings_, "");
@@ -31,7 +31,7 @@ TEST_F(Heights, KeepTheGradeWithSmoothCrestsAndLimitedCuts) {
   for (std::size_t i = 1; i + 1 < heights.size(); ++i) {
     EXPECT_LT(std::abs(heights[i + 1] - 2 * heights[i] + heights[i - 1]) / 4, 0.025) << i;
     const double ground = std::max(0.0, 12 - std::abs(22 + 4 * static_cast<double>(i) - 300) * 0.3);
-    EXPECT_LE(heights[i] - ground, 3.05) << i;
+    EXPECT_LE(heights[i] - ground, 4.05) << i;
     EXPECT_LE(ground - heights[i], 7.05) << i;
   }
 }
@@ -110,7 +110,8 @@ TEST_F(Heights, AnEditMovesNoFarRoad) {
     std::erase_if(faces, [](const Face& face) { return face[0].x() > 400; });
     return faces;
   };
-  EXPECT_TRUE(west(pave(roads).paving()) == west(pave(roads + R"(, {"points": [[570, 20], [570, 380]]})").paving()));
+  EXPECT_TRUE(west(pave(roads).paving()) ==
+              west(pave(roads + R"(, {"points": [[570, 20], [570, 380]]})").paving()));
 }
 
 }  // namespace

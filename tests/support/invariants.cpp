@@ -181,6 +181,38 @@ bool Surface::passes_near(const Vec3& point, double within) const {
                              [&](double height) { return std::abs(height - point.z()) <= within; });
 }
 
+std::string loose_parts_in(const Scene& scene) {
+  Findings findings;
+  const Surface terrain(scene.faces({"terrain"}));
+  const Surface carried(scene.faces({"structure", "deck"}));
+  const Surface ribs(scene.faces({"arch"}));
+  const Surface members(scene.faces({"structure", "arch"}));
+  const auto meets = [](const Surface& surface, const Vec3& at, double below, double above) {
+    return std::ranges::any_of(surface.heights_at(plan(at)), [&](double height) {
+      return height > at.z() - below && height < at.z() + above;
+    });
+  };
+  const auto top_of = [](const Eigen::AlignedBox3d& box) {
+    return raised(plan(box.center()), box.max().z());
+  };
+  for (const Faces& pier : pieces_of(scene.faces({"pier"}))) {
+    const Eigen::AlignedBox3d box = bounds_of(pier);
+    // A tower passes the deck, so it need not end at it.
+    const bool is_buried = box.max().z() < terrain.top(plan(box.center()));
+    findings.add_if(!is_buried && !meets(members, top_of(box), box.sizes().z(), 0.05),
+                    "a pier that carries nothing", top_of(box));
+  }
+  for (const Faces& pillar : pieces_of(scene.faces({"pillar"}))) {
+    const Eigen::AlignedBox3d box = bounds_of(pillar);
+    const Vec3 top = top_of(box);
+    const Vec3 foot = raised(plan(top), box.min().z());
+    const bool stands = meets(ribs, foot, 0, box.sizes().z()) && meets(carried, top, 1, 0);
+    const bool hangs = meets(ribs, top, box.sizes().z(), 0) && meets(carried, foot, 0, 1);
+    findings.add_if(!stands && !hangs, "a pillar that does not join rib and deck", top);
+  }
+  return findings.text();
+}
+
 std::string faults_in(const Scene& scene, const Expectations& expected) {
   Findings findings;
   const Surface paving(scene.paving());

@@ -34,4 +34,11 @@ struct Expectations {
 /// holds.
 std::string faults_in(const Scene& scene, const Expectations& expected = {});
 
+/// Piers that stop short of what they carry, and pillars that do not join a rib to the deck.
+std::string loose_parts_in(const Scene& scene);
+
+inline constexpr std::array bridge_styles = {
+    "Arch",  "Causeway",   "StoneViaduct", "SteelArch", "ThroughArch",
+    "Truss", "Suspension", "CableStayed",  "Trestle",   "Overpass"};
+
 }  // namespace wayside::test

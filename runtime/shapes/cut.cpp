@@ -1,0 +1,199 @@
+#include <map>
+
+#include "runtime/shapes/solid.hpp"
+
+namespace wayside {
+namespace {
+
+constexpr double on_plane = 1e-5;  // metres
+
+double value_at(std::span<const Vec2> keys, double at) {
+  const auto after =
+      std::ranges::upper_bound(keys, at, {}, [](const Vec2& key) { return key.x(); });
+  if (after == keys.begin()) return keys.front().y();
+  if (after == keys.end()) return keys.back().y();
+  return mix(after[-1].y(), after->y(), (at - after[-1].x()) / (after->x() - after[-1].x()));
+}
+
+/// A triangle's convex parts on each side of the zero of a function that is linear over it.
+struct Halves {
+  std::array<std::vector<std::uint32_t>, 2> corners;
+};
+
+template <class Height>
+Halves halve(Solid& solid, std::span<const std::uint32_t> polygon, const Height& height) {
+  Halves halves;
+  const auto side_of = [&](std::uint32_t corner) {
+    const double value = height(solid.vertices[corner].position);
+    return std::abs(value) < on_plane ? 0 : value;
+  };
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    const std::uint32_t a = polygon[i];
+    const std::uint32_t b = polygon[(i + 1) % polygon.size()];
+    const double at_a = side_of(a);
+    const double at_b = side_of(b);
+    if (at_a <= 0) halves.corners[0].push_back(a);
+    if (at_a >= 0) halves.corners[1].push_back(a);
+    if (at_a * at_b >= 0) continue;
+    for (auto& corners : halves.corners)
+      corners.push_back(static_cast<std::uint32_t>(solid.vertices.size()));
+    solid.vertices.push_back(mix(solid.vertices[a], solid.vertices[b], at_a / (at_a - at_b)));
+  }
+  if (halves.corners[0] == halves.corners[1]) halves.corners[1].clear();
+  return halves;
+}
+
+void add_fan(std::span<const std::uint32_t> polygon, std::vector<Triangle>& triangles) {
+  for (std::size_t i = 2; i < polygon.size(); ++i)
+    triangles.push_back({polygon[0], polygon[i - 1], polygon[i]});
+}
+
+/// Slices along the face's creases, so that it is flat over each triangle.
+void slice_at_creases(Solid& solid, const CutFace& face) {
+  for (const auto& [axis, keys] :
+       {std::pair(Vec3::UnitX(), &face.across), std::pair(Vec3::UnitZ(), &face.upward)}) {
+    std::vector<double> levels;
+    for (const Vec2& key : *keys) levels.push_back(key.x());
+    if (levels.size() > 1) slice(solid, axis, levels);
+  }
+}
+
+/// The closed loops in which the near side's triangles meet the face, seen from beyond it.
+std::vector<Ring> rims_of(const Solid& near, std::span<const Triangle> triangles,
+                          const CutFace& face) {
+  // Far finer than `snapped`, so that the two copies of a point on an edge nearly always agree.
+  using Spot = std::pair<double, double>;
+  const auto spot_of = [&](std::uint32_t corner) {
+    const Vec3& at = near.vertices[corner].position;
+    return Spot(snapped(at.x() + 1e-7), snapped(at.z() + 1e-7));
+  };
+  const auto is_on_face = [&](std::uint32_t corner) {
+    const Vec3& at = near.vertices[corner].position;
+    return std::abs(at.y() - face.y_at(at)) < 2 * on_plane;
+  };
+  std::multimap<Spot, Spot> edges;
+  for (const Triangle& triangle : triangles) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::uint32_t a = triangle[i];
+      const std::uint32_t b = triangle[(i + 1) % 3];
+      if (is_on_face(a) && is_on_face(b) && spot_of(a) != spot_of(b))
+        edges.emplace(spot_of(a), spot_of(b));
+    }
+  }
+  std::vector<Ring> rims;
+  while (!edges.empty()) {
+    const Spot start = edges.begin()->first;
+    Ring ring;
+    Spot at = start;
+    for (auto edge = edges.begin(); edge != edges.end();
+         edge = at == start ? edges.end() : edges.find(at)) {
+      ring.emplace_back(at.first, at.second);
+      at = edges.extract(edge).mapped();
+    }
+    if (at == start && ring.size() >= 3) rims.push_back(std::move(ring));
+  }
+  return rims;
+}
+
+/// The face within the rims, as the far side's cap.
+Solid cap_of(std::span<const Ring> rims, const CutFace& face) {
+  Solid flat;
+  const auto add = [&](std::span<const Ring> rings) {
+    const std::optional<std::vector<Triangle>> triangles = triangulate(rings);
+    if (!triangles) return false;
+    const auto first = static_cast<std::uint32_t>(flat.vertices.size());
+    for (const Ring& ring : rings) {
+      for (const Vec2& point : ring)
+        flat.vertices.push_back({{point.x(), 0, point.y()}, Vec3::Zero(), {point.x(), -point.y()}});
+    }
+    for (const auto& [a, b, c] : *triangles)
+      flat.triangles.push_back({first + a, first + b, first + c});
+    return true;
+  };
+  // The bodies of a model may overlap, and then each is capped alone.
+  if (!add(rims)) {
+    for (const Ring& rim : rims) add({&rim, 1});
+  }
+  slice_at_creases(flat, face);
+  Solid cap;
+  for (const Triangle& triangle : flat.triangles) {
+    std::array<Vertex, 3> corners = {flat.vertices[triangle[0]], flat.vertices[triangle[1]],
+                                     flat.vertices[triangle[2]]};
+    for (Vertex& corner : corners) corner.position.y() = face.y_at(corner.position);
+    const Vec3 normal = (corners[1].position - corners[0].position)
+                            .cross(corners[2].position - corners[0].position);
+    const auto first = static_cast<std::uint32_t>(cap.vertices.size());
+    for (const Vertex& corner : corners)
+      cap.vertices.push_back({corner.position, normal.normalized(), corner.uv});
+    cap.triangles.push_back({first, first + 1, first + 2});
+  }
+  return cap;
+}
+
+void append(Solid& solid, const Solid& cap, bool is_turned_over) {
+  const auto first = static_cast<std::uint32_t>(solid.vertices.size());
+  for (const Vertex& vertex : cap.vertices)
+    solid.vertices.push_back(
+        {vertex.position, vertex.normal * (is_turned_over ? -1 : 1), vertex.uv});
+  for (const auto& [a, b, c] : cap.triangles)
+    solid.triangles.push_back(
+        {first + a, first + (is_turned_over ? c : b), first + (is_turned_over ? b : c)});
+}
+
+}  // namespace
+
+double CutFace::y_at(const Vec3& point) const {
+  return value_at(across, point.x()) + value_at(upward, point.z());
+}
+
+void slice(Solid& solid, const Vec3& axis, std::span<const double> levels) {
+  std::vector<Triangle> sliced;
+  for (const Triangle& triangle : solid.triangles) {
+    const auto level_of = [&](std::size_t corner) {
+      return axis.dot(solid.vertices[triangle[corner]].position);
+    };
+    const auto [low, high] = std::minmax({level_of(0), level_of(1), level_of(2)});
+    auto level = std::ranges::upper_bound(levels, low + on_plane);
+    if (level == levels.end() || *level >= high - on_plane) {
+      sliced.push_back(triangle);
+      continue;
+    }
+    std::vector<std::uint32_t> rest(triangle.begin(), triangle.end());
+    for (; level != levels.end() && *level < high; ++level) {
+      Halves halves =
+          halve(solid, rest, [&](const Vec3& point) { return axis.dot(point) - *level; });
+      add_fan(halves.corners[0], sliced);
+      rest = std::move(halves.corners[1]);
+    }
+    add_fan(rest, sliced);
+  }
+  solid.triangles = std::move(sliced);
+}
+
+std::array<Solid, 2> cut(Solid solid, const CutFace& face) {
+  const auto span_of = [](const std::vector<Vec2>& keys) {
+    const auto [low, high] = std::ranges::minmax(keys, {}, [](const Vec2& key) { return key.y(); });
+    return Vec2(low.y(), high.y());
+  };
+  const Vec2 zone = span_of(face.across) + span_of(face.upward) + Vec2(-0.01, 0.01);
+  const Eigen::AlignedBox3d bounds = solid.bounds();
+  const Solid nothing{solid.finish};
+  if (bounds.max().y() < zone[0]) return {std::move(solid), nothing};
+  if (bounds.min().y() > zone[1]) return {nothing, std::move(solid)};
+
+  slice_at_creases(solid, face);
+  std::array<std::vector<Triangle>, 2> sides;
+  for (const Triangle& triangle : solid.triangles) {
+    const Halves halves =
+        halve(solid, triangle, [&](const Vec3& point) { return point.y() - face.y_at(point); });
+    for (std::size_t side = 0; side < 2; ++side) add_fan(halves.corners[side], sides[side]);
+  }
+
+  std::array<Solid, 2> parts = {solid.subset(sides[0]), solid.subset(sides[1])};
+  const Solid cap = cap_of(rims_of(solid, sides[0], face), face);
+  append(parts[0], cap, true);
+  append(parts[1], cap, false);
+  return parts;
+}
+
+}  // namespace wayside
