@@ -19,6 +19,8 @@ find_package(pegtl 3.2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_library(STB_LIBRARY stb REQUIRED)
+find_path(EMBREE_INCLUDE_DIR embree3/rtcore.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 include(cmake/layers.cmake)

@@ -10,7 +10,9 @@ wayside_layer(runtime/flora USES wayside_geometry)
 
 wayside_layer(runtime/formats
   USES wayside_roads wayside_graph
-  PRIVATE nlohmann_json::nlohmann_json PNG::PNG TBB::tbb TinyGLTF::TinyGLTF)
-wayside_layer(runtime/build USES wayside_formats wayside_shapes wayside_flora PRIVATE TBB::tbb)
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${STB_LIBRARY} TBB::tbb TinyGLTF::TinyGLTF)
+wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
+wayside_layer(runtime/build USES wayside_render wayside_shapes wayside_flora PRIVATE TBB::tbb)
 
 add_library(wayside::runtime ALIAS wayside_build)

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "compiler/commands/commands.hpp"
+#include "runtime/formats/files.hpp"
 
 namespace wayside {
 namespace {
@@ -32,6 +33,52 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
   return {check, ""};
 }
 
+void add_build_options(CLI::App& command, CompileOptions& input, BuildOptions& options) {
+  command.add_option("--seed", options.seed, "Another seed gives other draws; 0 by default")
+      ->type_name("N")
+      ->transform(whole_number(0, UINT64_MAX));
+  command.add_option("--count", options.count, "How many different flowers, roads or bridges")
+      ->type_name("N")
+      ->transform(whole_number(1, 10'000'000));
+  command.add_option("-j,--jobs", options.threads, "Threads; by default one for each core")
+      ->type_name("N")
+      ->transform(whole_number(1, 256));
+  add_compile_options(command, input);
+}
+
+void add_picture_options(CLI::App& command, PictureOptions& picture) {
+  static const std::map<std::string, View> views = {{"air", View::air},
+                                                    {"top", View::top},
+                                                    {"side", View::side},
+                                                    {"close", View::close},
+                                                    {"road", View::road}};
+  CLI::Option* view =
+      command
+          .add_option_function<std::string>(
+              "--view", [&](const std::string& name) { picture.view = views.at(name); },
+              "By default close for a flower, road or bridge, and else air")
+          ->type_name("")
+          ->check(CLI::IsMember(views));
+  const auto add_place = [&](const char* name, std::optional<Vec3>& place, const char* help) {
+    const auto set = [&place](const std::array<double, 3>& at) { place = Vec3(at.data()); };
+    return command.add_option_function<std::array<double, 3>>(name, set, help)
+        ->delimiter(',')
+        ->type_name("EAST,NORTH,UP")
+        ->check(CLI::Range(-2e7, 2e7).description(""));
+  };
+  CLI::Option* eye =
+      add_place("--from", picture.eye, "Where the camera stands, in metres")->excludes(view);
+  add_place("--to", picture.target, "What it looks at; by default the middle")->needs(eye);
+  const auto set_size = [&](const std::array<int, 2>& size) {
+    std::tie(picture.width, picture.height) = std::pair(size[0], size[1]);
+  };
+  command
+      .add_option_function<std::array<int, 2>>("--size", set_size, "In pixels; 1200x750 by default")
+      ->delimiter('x')
+      ->type_name("WxH")
+      ->transform(whole_number(16, 8192));
+}
+
 }  // namespace
 
 ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams) {
@@ -52,17 +99,27 @@ ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams
       ->required()
       ->type_name("OUT")
       ->check([](const std::string& text) { return text.empty() ? "is empty" : ""; });
-  build.add_option("--seed", options.seed, "Another seed gives other draws; 0 by default")
-      ->type_name("N")
-      ->transform(whole_number(0, UINT64_MAX));
-  build.add_option("--count", options.count, "How many different flowers, roads or bridges")
-      ->type_name("N")
-      ->transform(whole_number(1, 10'000'000));
-  build.add_option("-j,--jobs", options.threads, "Threads; by default one for each core")
-      ->type_name("N")
-      ->transform(whole_number(1, 256));
+  std::string target = "any";
+  build.add_option("--target", target, "any opens everywhere; web adds GPU instancing")
+      ->type_name("")
+      ->check(CLI::IsMember({"any", "web"}));
   build.add_flag("--timings", timings, "Print how long each stage took");
-  add_compile_options(build, input);
+  add_build_options(build, input, options);
+
+  PictureOptions picture;
+  CLI::App& render = *app.add_subcommand("render", "Draw a rule, or a contact sheet of several");
+  render.add_option("FILE", input.file, "A rule file")->required()->type_name("");
+  render
+      .add_option("RULE", input.rule, "By default the file's worlds, else all its buildable rules")
+      ->type_name("");
+  render.add_option("-o,--output", options.output, "A .png file")
+      ->required()
+      ->type_name("OUT")
+      ->check([](const std::string& text) {
+        return has_extension(text, ".png") ? "" : "must end in .png";
+      });
+  add_picture_options(render, picture);
+  add_build_options(render, input, options);
 
   std::vector<std::filesystem::path> files;
   CLI::App& check = *app.add_subcommand("check", "Report mistakes without building");
@@ -86,6 +143,8 @@ ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams
   } catch (const CLI::ParseError& error) {
     return app.exit(error, streams.out, streams.err) == 0 ? succeeded : wrong_usage;
   }
+  options.gpu_instancing = target == "web";
+  if (render.parsed()) return run_render(input, options, picture, streams);
   if (build.parsed()) return run_build(input, options, timings, streams);
   if (check.parsed()) return run_check(input, files, streams);
   if (graph.parsed()) return run_graph(input, format == "json", streams);

@@ -79,6 +79,14 @@ ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool tim
       });
 }
 
+ExitStatus run_render(const CompileOptions& input, const BuildOptions& options,
+                      const PictureOptions& picture, const Streams& streams) {
+  return with_program(
+      input, streams, [&](const Program& program, Sources& sources, Diagnostics& warnings) {
+        render(program, buildable_rules(program), options, picture, sources, warnings);
+      });
+}
+
 ExitStatus run_check(CompileOptions input, const std::vector<std::filesystem::path>& files,
                      const Streams& streams) {
   ExitStatus status = succeeded;

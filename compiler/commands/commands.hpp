@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "compiler/lower/compile.hpp"
-#include "runtime/build/build.hpp"
+#include "runtime/build/picture.hpp"
 
 namespace wayside {
 
@@ -20,6 +20,8 @@ ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams
 
 ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool timings,
                      const Streams& streams);
+ExitStatus run_render(const CompileOptions& input, const BuildOptions& options,
+                      const PictureOptions& picture, const Streams& streams);
 ExitStatus run_check(CompileOptions input, const std::vector<std::filesystem::path>& files,
                      const Streams& streams);
 ExitStatus run_graph(const CompileOptions& input, bool as_json, const Streams& streams);

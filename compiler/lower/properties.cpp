@@ -37,8 +37,7 @@ NodeId Lowering::property(Instance& self, std::string_view name, const Location&
     value = type.is_invalid() ? invalid
                               : expect(argument(syntax, value), type, fmt::format("`{}`", name));
     value = constrain(value, self, declaration, syntax.location);
-    if (declaration.layer->parent == nullptr)
-      value = check_inputs(value, *self.rule, name, syntax.location);
+    if (declaration.layer->is_kind) value = check_inputs(value, *self.rule, name, syntax.location);
     site_ = std::move(outer);
     return graph_.widen(value, type);
   });

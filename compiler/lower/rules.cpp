@@ -42,8 +42,10 @@ NodeId Lowering::root_rule(Kind kind) {
   const Export root{modules_.kind(name_of(kind)).first, modules_.kind(name_of(kind)).second};
   return once({nullptr, root.item}, name_of(kind), {}, [&] {
     const std::string name(name_of(kind));
-    return instantiate({kind, name, name, (*root.item)[1].location}, nullptr, (*root.item)[3],
-                       {root.module});
+    const Syntax& item = *root.item;
+    const std::optional<Kind> base = find_kind(item[2].text());
+    const Instance* parent = base ? instance_of(root_rule(*base), item[2]) : nullptr;
+    return instantiate({kind, name, name, item[1].location}, parent, item[3], {root.module});
   });
 }
 
@@ -98,11 +100,13 @@ NodeId Lowering::instantiate(Rule rule, const Instance* parent, const Syntax& bo
   layer.body = &body;
   layer.around = around;
   layer.owner = &instance;
+  layer.is_kind =
+      kept.is_named() && kept.name == name_of(kept.kind) && body.location.source->shipped;
   if (parent != nullptr) {
     layer.parent = parent->top;
     layer.declarations = parent->top->declarations;
-    queue_.push_back(&instance);
   }
+  if (!layer.is_kind) queue_.push_back(&instance);
   fill(layer, kept);
   instance_by_rule_[&kept] = &instance;
   return graph_.constant(rule_type(kept.kind), Value::of(&kept));
@@ -178,7 +182,7 @@ void Lowering::list_presets(Instance& network) {
       network.rule->presets.emplace(preset, graph_[road].value.as<const Rule*>());
     }
   };
-  for (const Layer* layer = network.top; layer->parent != nullptr; layer = layer->parent) {
+  for (const Layer* layer = network.top; !layer->is_kind; layer = layer->parent) {
     const Module& file = *layer->around.module;
     add(file, "");
     for (const Module* imported : file.imports) add(*imported, "");

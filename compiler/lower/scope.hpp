@@ -40,6 +40,7 @@ struct Declaration {
 struct Layer {
   const Syntax* body = nullptr;
   const Layer* parent = nullptr;
+  bool is_kind = false;  ///< It declares properties that the runtime reads.
   Scope around;
   Instance* owner = nullptr;  ///< The rule that ends with this layer.
   Names values;               ///< The expressions that it gives to properties.

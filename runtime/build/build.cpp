@@ -6,6 +6,7 @@
 
 #include "runtime/build/flower_bed.hpp"
 #include "runtime/build/world.hpp"
+#include "runtime/formats/output.hpp"
 
 namespace wayside {
 namespace {
@@ -17,10 +18,10 @@ bool is_buildable(const Rule* rule) {
 
 }  // namespace
 
-const Rule& rule_to_build(const Program& program) {
+std::vector<const Rule*> buildable_rules(const Program& program) {
   constexpr std::string_view buildable = "world, terrain, flower, road or bridge";
   if (const Rule* rule = program.requested) {
-    if (is_buildable(rule)) return *rule;
+    if (is_buildable(rule)) return {rule};
     throw Fault(rule->location, fmt::format("a {} does not build alone; only a {} does",
                                             name_of(rule->kind), buildable));
   }
@@ -31,6 +32,11 @@ const Rule& rule_to_build(const Program& program) {
     std::ranges::copy_if(program.declared, std::back_inserter(candidates), is_buildable);
   if (candidates.empty())
     throw Fault({program.source}, fmt::format("this file has no {} to build", buildable));
+  return candidates;
+}
+
+const Rule& rule_to_build(const Program& program) {
+  const std::vector<const Rule*> candidates = buildable_rules(program);
   if (candidates.size() == 1) return *candidates.front();
   std::vector<std::string_view> names;
   for (const Rule* rule : candidates) names.push_back(rule->name);
@@ -40,11 +46,19 @@ const Rule& rule_to_build(const Program& program) {
 
 BuildReport build(const Program& program, const Rule& rule, const BuildOptions& options,
                   Sources& sources, Diagnostics& warnings) {
+  return blaming(rule.location, [&] {
+    Output output(options.output);
+    return build_into(output, program, rule, options, sources, warnings);
+  });
+}
+
+BuildReport build_into(Sink& sink, const Program& program, const Rule& rule,
+                       const BuildOptions& options, Sources& sources, Diagnostics& warnings) {
   const int threads =
       options.threads > 0 ? options.threads : tbb::this_task_arena::max_concurrency();
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   static_cast<std::size_t>(threads));
-  Job job(program, options, sources, warnings);
+  Job job(sink, program, options, sources, warnings);
   tbb::task_arena(threads).execute([&] {
     blaming(rule.location, [&] {
       if (options.count != 1 && (rule.kind == Kind::world || rule.kind == Kind::terrain)) {

@@ -7,11 +7,15 @@
 
 namespace wayside {
 
+class Sink;
+
 struct BuildOptions {
-  std::filesystem::path output;  ///< A `.glb` file, or else a folder.
+  std::filesystem::path output = {};  ///< A `.glb` file, or else a folder.
   std::uint64_t seed = 0;
   std::size_t count = 1;  ///< How many specimens of a flower, road or bridge.
+  std::size_t first = 0;  ///< The number of the first of those.
   int threads = 0;        ///< 0 for one on each core.
+  bool gpu_instancing = false;
   /// Called from any thread, after each chunk.
   std::function<void(std::size_t done, std::size_t total)> on_progress = {};
 };
@@ -22,15 +26,23 @@ struct BuildReport {
     double seconds;
   };
   std::vector<Stage> stages;
-  std::size_t chunks = 0;
+
   std::size_t triangles = 0;
 };
 
-/// The rule that was asked for; else the file's one world; else its one buildable rule.
+/// The rule that was asked for; else the file's worlds; else its other buildable rules. At least
+/// one.
+std::vector<const Rule*> buildable_rules(const Program& program);
+
+/// The only one of those.
 const Rule& rule_to_build(const Program& program);
 
 /// Builds a rule and writes it. Throws a `Fault`, and then has changed no file.
 BuildReport build(const Program& program, const Rule& rule, const BuildOptions& options,
                   Sources& sources, Diagnostics& warnings);
+
+/// The same, into anything that takes chunks.
+BuildReport build_into(Sink& sink, const Program& program, const Rule& rule,
+                       const BuildOptions& options, Sources& sources, Diagnostics& warnings);
 
 }  // namespace wayside

@@ -15,9 +15,11 @@ double pitch_of(const Job& job, const Rule& species) {
   Arena arena;
   float radius = 0;
   grow_variants(job, species, 0, sample, arena,
-                [&](std::size_t /*variant*/, const LabelledMesh& flower) {
-                  for (const Float3& at : flower.mesh.positions)
-                    radius = std::max({radius, std::abs(at.x()), std::abs(at.z())});
+                [&](std::size_t /*variant*/, const Variant& variant) {
+                  for (const LabelledMesh& part : variant.levels.front()) {
+                    for (const Float3& at : part.mesh.positions)
+                      radius = std::max({radius, std::abs(at.x()), std::abs(at.z())});
+                  }
                 });
   return 2.5 * radius;
 }
@@ -32,21 +34,21 @@ void build_flower_bed(Job& job, const Rule& species) {
     const std::size_t row = variant / columns;
     return Vec3(static_cast<double>(variant % columns), static_cast<double>(row), 0) * pitch;
   };
-  Output output(job.options.output, (count + flowers_per_chunk - 1) / flowers_per_chunk);
-  job.write_chunks(output, [&](std::size_t number, Workbench& bench) {
-    const std::size_t first = number * flowers_per_chunk;
-    bench.chunk.reset(fmt::format("chunk_{}", number), place_of(first).array().floor());
-    grow_variants(
-        job, species, first, std::min(flowers_per_chunk, count - first), bench.arena,
-        [&](std::size_t variant, const LabelledMesh& flower) {
-          const LabelledMesh* parts = &flower;
-          bench.chunk.place(
-              bench.chunk.add_mesh(fmt::format("{} {}", species.name, variant + 1), {&parts, 1}),
-              {place_of(variant)});
-        });
+  Summary summary{species.name, job.options.seed};
+  job.write_chunks((count + flowers_per_chunk - 1) / flowers_per_chunk, [&](std::size_t chunk,
+                                                                            Workbench& bench) {
+    const std::size_t first = chunk * flowers_per_chunk;
+    bench.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
+    grow_variants(job, species, job.options.first + first,
+                  std::min(flowers_per_chunk, count - first), bench.arena,
+                  [&](std::size_t number, const Variant& variant) {
+                    for (const int mesh : variant.add_to(bench.chunk))
+                      bench.chunk.place(mesh, {place_of(number - job.options.first)});
+                    if (number == job.options.first) summary.focus = variant.heads;
+                  });
   });
   job.end_stage("chunks");
-  job.commit(output, {species.name, job.options.seed});
+  job.commit(summary);
 }
 
 }  // namespace wayside

@@ -3,6 +3,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
+
 namespace wayside {
 
 void Job::end_stage(std::string name) {
@@ -12,9 +14,10 @@ void Job::end_stage(std::string name) {
   stage_start_ = now;
 }
 
-void Job::write_chunks(Output& output,
-                       const std::function<void(std::size_t, Workbench&)>& fill) const {
-  const std::size_t count = output.chunks().size();
+void Job::write_chunks(std::size_t count,
+                       const std::function<void(std::size_t, Workbench&)>& fill) {
+  sink.start(count);
+  std::atomic<std::size_t> triangles = 0;
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> done = 0;
   std::vector<std::exception_ptr> failures(count);
@@ -24,7 +27,10 @@ void Job::write_chunks(Output& output,
       try {
         bench.arena.reset();
         fill(number, bench);
-        output.add_chunk(number, bench.chunk);
+        if (options.gpu_instancing) bench.chunk.instance_copies();
+        for (const auto& mesh : bench.chunk.contents().meshes)
+          triangles += mesh.triangles * mesh.copies;
+        sink.add_chunk(number, bench.chunk);
         if (options.on_progress) options.on_progress(++done, count);
       } catch (...) {
         failures[number] = std::current_exception();
@@ -36,15 +42,11 @@ void Job::write_chunks(Output& output,
       std::size_t{0},
       std::min(count, static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())), work);
   rethrow_first(failures);
+  report.triangles = triangles;
 }
 
-void Job::commit(Output& output, const Summary& summary) {
-  output.commit(summary, sources.inputs());
-  report.chunks = output.chunks().size();
-  for (const ChunkContents& chunk : output.chunks()) {
-    for (const ChunkContents::Node& node : chunk.nodes)
-      report.triangles += chunk.meshes[static_cast<std::size_t>(node.mesh)].triangles;
-  }
+void Job::commit(const Summary& summary) {
+  sink.commit(summary, sources.inputs());
   end_stage("commit");
 }
 

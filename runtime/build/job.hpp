@@ -5,7 +5,7 @@
 #include "runtime/build/build.hpp"
 #include "runtime/build/materials.hpp"
 #include "runtime/build/models.hpp"
-#include "runtime/formats/output.hpp"
+#include "runtime/formats/sink.hpp"
 #include "runtime/graph/kernel.hpp"
 
 namespace wayside {
@@ -22,8 +22,10 @@ struct Workbench {
 /// What all stages of one build share.
 class Job {
  public:
-  Job(const Program& program, const BuildOptions& options, Sources& sources, Diagnostics& warnings)
-      : program(program),
+  Job(Sink& sink, const Program& program, const BuildOptions& options, Sources& sources,
+      Diagnostics& warnings)
+      : sink(sink),
+        program(program),
         options(options),
         sources(sources),
         warnings(warnings),
@@ -40,9 +42,11 @@ class Job {
 
   /// Calls `fill(number, bench)` for each chunk, in parallel, and writes `bench.chunk`. Of several
   /// faults, that of the first chunk is thrown, whatever the number of threads.
-  void write_chunks(Output& output, const std::function<void(std::size_t, Workbench&)>& fill) const;
+  void write_chunks(std::size_t count, const std::function<void(std::size_t, Workbench&)>& fill);
 
-  void commit(Output& output, const Summary& summary);
+  void commit(const Summary& summary);
+
+  Sink& sink;
 
   const Program& program;
   const BuildOptions& options;

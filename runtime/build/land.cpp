@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include "runtime/formats/files.hpp"
+
 namespace wayside {
 namespace {
 

@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::size_t image_limit = std::size_t{256} << 20U;  // bytes
 
+Texture read_texture(const std::filesystem::path& file, Sources& sources) {
+  return make_texture(read_input(file, image_limit, sources), file.stem().string(), file.string());
+}
+
 /// A formula's value at each pixel of a tile, from the top row.
 std::vector<double> sample_tile(const Program& program, std::uint64_t seed, const Rule& rule,
                                 std::string_view property, std::size_t side) {
@@ -78,6 +82,25 @@ void Materials::load(const Material* material) const {
   entry.is_loaded = true;
 }
 
+const Material* Materials::with_texture(const Material& material, Texture texture) const {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] =
+      textured_.try_emplace({&material, texture.file_name}, material, Texture());
+  auto& [copy, kept] = entry->second;
+  if (is_new) {
+    kept = std::move(texture);
+    copy.texture = &kept;
+    copy.tile = 1;
+  }
+  return &copy;
+}
+
+const Image& Materials::image(const std::filesystem::path& file) const {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = images_.find(file); known != images_.end()) return known->second;
+  return images_.try_emplace(file, read_texture(file, sources_), file.string()).first->second;
+}
+
 void Materials::evaluate(Entry& entry) const {
   const Rule& rule = *entry.rule;
   Arena arena;
@@ -95,11 +118,7 @@ void Materials::evaluate(Entry& entry) const {
   const auto image = [&](std::string_view file, std::string_view formula,
                          const auto& bake) -> std::optional<Texture> {
     if (const auto* name = kernel.get<const Text*>(rule, file)) {
-      const std::filesystem::path path = name->file();
-      return blaming(rule.location_of(file), [&] {
-        return make_texture(read_input(path, image_limit, sources_), path.stem().string(),
-                            path.string());
-      });
+      return blaming(rule.location_of(file), [&] { return read_texture(name->file(), sources_); });
     }
     const Node& node = program_.nodes[rule.property(formula).node];
     if (node.form == Form::constant && node.value.is_none()) return std::nullopt;

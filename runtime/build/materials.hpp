@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "runtime/geometry/material.hpp"
+#include "runtime/formats/images.hpp"
 #include "runtime/graph/program.hpp"
 
 namespace wayside {
@@ -19,6 +19,12 @@ class Materials {
 
   /// Evaluates it, and reads or bakes its textures. A model's own material is ready as it is.
   void load(const Material* material) const;
+
+  /// A copy of a loaded material with another texture. It lasts as long as this does.
+  const Material* with_texture(const Material& material, Texture texture) const;
+
+  /// An image file, read once.
+  const Image& image(const std::filesystem::path& file) const;
 
  private:
   struct Entry : Material {
@@ -35,6 +41,10 @@ class Materials {
   Sources& sources_;
   std::map<const Rule*, Entry> entries_;
   std::map<const Material*, Entry*> by_material_;
+
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<const Material*, std::string>, std::pair<Material, Texture>> textured_;
+  mutable std::map<std::filesystem::path, Image> images_;
 };
 
 }  // namespace wayside

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "runtime/build/road_preset.hpp"
+#include "runtime/formats/files.hpp"
 #include "runtime/formats/road_file.hpp"
 #include "runtime/geometry/chance.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "runtime/build/species.hpp"
-
 namespace wayside {
 namespace {
 
@@ -86,10 +84,9 @@ class Scatter::Planter {
     }
     const std::size_t number = spot.species * scatter_.variants_each_ +
                                mix_keys(spot.key, variant) % scatter_.variants_each_;
-    std::optional<int>& mesh = meshes_[number];
-    const LabelledMesh* flower = &scatter_.variants_[number].flower;
-    if (!mesh) mesh = bench_.chunk.add_mesh(scatter_.variants_[number].name, {&flower, 1});
-    bench_.chunk.place(*mesh, {root, 2 * pi * draw(spot.key, turn), scale});
+    if (meshes_[number].empty()) meshes_[number] = scatter_.variants_[number].add_to(bench_.chunk);
+    for (const int mesh : meshes_[number])
+      bench_.chunk.place(mesh, {root, 2 * pi * draw(spot.key, turn), scale});
   }
 
   const Scatter& scatter_;
@@ -99,7 +96,7 @@ class Scatter::Planter {
   Arena arena_;
   std::vector<Spot> spots_;
   std::vector<GroundSample> ground_;
-  std::vector<std::optional<int>> meshes_;
+  std::vector<std::vector<int>> meshes_;  ///< Of each variant that the chunk holds so far.
   Vec3 latest_point_ = Vec3::Zero();
   double latest_distance_ = infinity;
 };
@@ -132,11 +129,11 @@ Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land) : job_(job)
     if (const auto twin = std::ranges::find(sowings_, key, &Sowing::key); twin != sowings_.end()) {
       twin->weight += weight;
     } else if (weight > 0) {
-      sowings_.push_back({key, weight});
-      grow_variants(job, flower, 0, variants_each_, arena,
-                    [&](std::size_t number, const LabelledMesh& grown) {
-                      variants_.push_back({fmt::format("{} {}", flower.name, number + 1), grown});
-                    });
+      sowings_.push_back({key, weight, kernel.get<std::optional<double>>(rule, "clump").value_or(0),
+                          kernel.get<double>(rule, "cover")});
+      grow_variants(
+          job, flower, 0, variants_each_, arena,
+          [&](std::size_t /*number*/, const Variant& grown) { variants_.push_back(grown); });
     }
   }
 }

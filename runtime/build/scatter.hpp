@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/build/job.hpp"
+#include "runtime/build/species.hpp"
 #include "runtime/flora/spots.hpp"
 #include "runtime/terrain/tile.hpp"
 
@@ -16,10 +16,6 @@ class Scatter {
              Workbench& bench) const;
 
  private:
-  struct Variant {
-    std::string name;
-    LabelledMesh flower;
-  };
   class Planter;
 
   const Job& job_;

@@ -21,8 +21,9 @@ void lay_out_roads(Job& job, const Rule& rule, Site& site) {
         static_cast<double>(i) *
         (site.roads.all().empty() ? 0
                                   : 4 * site.roads.all().front().preset.outer_half_width() + 30);
-    DrawnRoad road = specimen_road(
-        rule, i, {{east, 0, 0}, {east, 70, 0}, {east + 20, 70, 0}, {east + 20, 140, 0}});
+    DrawnRoad road =
+        specimen_road(rule, job.options.first + i,
+                      {{east, 0, 0}, {east, 70, 0}, {east + 20, 70, 0}, {east + 20, 140, 0}});
     road.preset = rule.name;
     road.is_bezier = true;
     site.roads.add(std::move(road), rule);
@@ -52,7 +53,8 @@ void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
   site.bridge = &rule;
   for (std::size_t i = 0; i < job.options.count; ++i) {
     const double north = (static_cast<double>(i) + 0.5) * rows_each * cell;
-    DrawnRoad road = specimen_road(rule, i, {{cell, north, 0}, {width - cell, north, 0}});
+    DrawnRoad road =
+        specimen_road(rule, job.options.first + i, {{cell, north, 0}, {width - cell, north, 0}});
     road.has_heights = true;
     site.roads.add(std::move(road), *job.program.plain.at(Kind::road));
   }

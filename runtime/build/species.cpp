@@ -1,10 +1,14 @@
 #include "runtime/build/species.hpp"
 
+#include <fmt/format.h>
+
+#include "runtime/build/petal_texture.hpp"
 #include "runtime/flora/flower.hpp"
-#include "runtime/geometry/chance.hpp"
 
 namespace wayside {
 namespace {
+
+constexpr double triangle_limit = 2'000'000;
 
 Key key_of(const Rule& species, std::size_t variant) {
   return mix_keys(hash_text(species.identity), variant);
@@ -22,63 +26,109 @@ class VariantReader {
   }
 
   Flower read() {
+    materials = {job_.materials.of(get<const Rule*>(species_, "material"))};
+    job_.materials.load(materials.front());
     Flower flower;
-    flower.petals = get<int>(species_, "petals");
-    const auto segments = get<List>(species_, "segments");
-    if (segments.size() != 2)
-      throw Fault(species_.location_of("segments"), "`segments` is `[across, along]`");
-    const auto number = [&](std::string_view property) { return get<double>(species_, property); };
-    const auto curve = [&](std::string_view property) {
-      return get<const Curve*>(species_, property);
-    };
-    flower.petal = {segments[0].as<int>(), segments[1].as<int>(), number("length"),
-                    number("width"),       number("depth"),       number("convexity"),
-                    number("tip_factor"),  curve("outline"),      curve("depth_curve"),
-                    curve("reach_curve")};
-    flower.petal_colours = paint(flower.petal);
+    flower.key = mix_keys(key_, job_.options.seed);
+    flower.bloom = get<double>(species_, "bloom");
+    flower.whorls.push_back(whorl(species_));
+    for (const Value more : get<List>(species_, "whorls"))
+      flower.whorls.push_back(whorl(more.as<Rule>()));
     if (const auto* core = get<const Rule*>(species_, "core")) {
       flower.core = {get<double>(*core, "radius"), get<double>(*core, "height"),
-                     to_light(get<Colour>(*core, "colour"))};
+                     light(*core, "colour"), get<int>(*core, "florets"),
+                     light(*core, "rim_colour")};
     }
-    if (const auto* stem = get<const Rule*>(species_, "stem")) {
-      flower.stem = {get<double>(*stem, "height"), get<double>(*stem, "radius"),
-                     to_light(get<Colour>(*stem, "colour"))};
+    if (const auto* rule = get<const Rule*>(species_, "stem")) flower.stem = stem(*rule);
+    if (const auto* cluster = get<const Rule*>(species_, "cluster")) read_cluster(*cluster, flower);
+    if (flower.triangles() > triangle_limit) {
+      throw Fault(species_.location,
+                  fmt::format("this flower has {:.0f} triangles, and the limit is {:.0f}",
+                              flower.triangles(), triangle_limit));
     }
     return flower;
   }
 
+  std::vector<const Material*> materials;  ///< Of each of the flower's meshes.
+
  private:
-  /// The palette's first colour, each mask laying the next one over it, all under the shading.
-  std::span<const Light> paint(const PetalShape& petal) {
-    const auto palette = get<List>(species_, "palette");
+  Light light(const Rule& rule, std::string_view property) {
+    return to_light(get<Colour>(rule, property));
+  }
+
+  Whorl whorl(const Rule& rule) {
+    const auto number = [&](std::string_view property) { return get<double>(rule, property); };
+    const auto curve = [&](std::string_view property) { return get<const Curve*>(rule, property); };
+    const auto segments = get<List>(rule, "segments");
+    const auto palette = get<List>(rule, "palette");
+    if (segments.size() != 2)
+      throw Fault(rule.location_of("segments"), "`segments` is `[across, along]`");
     if (palette.empty())
-      throw Fault(species_.location_of("palette"), "a `palette` needs at least one colour");
-    const auto columns = static_cast<std::size_t>(petal.across) + 1;
-    const auto colours =
-        kernel_.arena().array<Light>(columns * (static_cast<std::size_t>(petal.along) + 1));
-    const auto along = [&](std::size_t i) {
-      return std::floor(static_cast<double>(i) / static_cast<double>(columns)) / petal.along;
-    };
-    std::ranges::fill(colours, to_light(palette[0].as<Colour>()));
-    std::size_t next = 1;
-    for (const Value mask : get<List>(species_, "masks")) {
-      Kernel kernel = job_.kernel(kernel_.arena(), colours.size());
-      kernel.bind(Input::thing, key_);
-      kernel.bind_rows(Input::petal_u, [&](std::size_t i) {
-        return static_cast<double>(i % columns) / petal.across;
-      });
-      kernel.bind_rows(Input::petal_v, along);
-      const Column amounts = kernel.column(mask.as<Rule>(), "amount");
-      const Light colour = to_light(palette[next++ % palette.size()].as<Colour>());
-      for (std::size_t i = 0; i < colours.size(); ++i)
-        colours[i] = blend(colours[i], colour, std::clamp(amounts[i].as<float>(), 0.0F, 1.0F));
+      throw Fault(rule.location_of("palette"), "a `palette` needs at least one colour");
+    Whorl whorl{.petals = get<int>(rule, "petals"),
+                .across = segments[0].as<int>(),
+                .along = segments[1].as<int>(),
+                .length = number("length"),
+                .width = number("width"),
+                .depth = number("depth"),
+                .convexity = number("convexity"),
+                .tip_factor = number("tip_factor"),
+                .outline = curve("outline"),
+                .depth_curve = curve("depth_curve"),
+                .reach_curve = curve("reach_curve"),
+                .ruffle = number("ruffle"),
+                .ruffles = number("ruffles"),
+                .twist = number("twist"),
+                .fused = number("fused"),
+                .tilt = number("tilt"),
+                .turn = number("turn"),
+                .lift = number("lift"),
+                .spread = number("spread"),
+                .variation = number("variation"),
+                .spiral = get<bool>(rule, "spiral"),
+                .inner_size = number("inner_size"),
+                .inner_tilt = number("inner_tilt"),
+                .shading = curve("shading"),
+                .key = mix_keys(mix_keys(key_, job_.options.seed), hash_text(rule.identity))};
+    if (const auto masks = get<List>(rule, "masks"); masks.empty()) {
+      whorl.colour = to_light(palette[0].as<Colour>());
+    } else {
+      whorl.mesh = materials.size();
+      materials.push_back(job_.materials.with_texture(
+          *materials.front(), paint_petal(job_, species_.name, palette, masks,
+                                          get<unsigned>(rule, "resolution"), key_)));
     }
-    const auto shading = get<Curve>(species_, "shading");
-    for (std::size_t first = 0; first < colours.size(); first += columns) {
-      const auto shade = static_cast<float>(shading(along(first)));
-      for (Light& colour : colours.subspan(first, columns)) colour = scaled(colour, shade);
+    return whorl;
+  }
+
+  Stem stem(const Rule& rule) {
+    Stem stem{get<double>(rule, "height"), get<double>(rule, "radius"), get<double>(rule, "bend"),
+              get<double>(rule, "nod"), light(rule, "colour")};
+    if (const auto* leaves = get<const Rule*>(rule, "leaves")) {
+      const auto [low, high] = get<Range>(*leaves, "between");
+      if (!(std::min(low, high) >= 0 && std::max(low, high) <= 1))
+        throw Fault(leaves->location_of("between"), "`between` must lie in 0 .. 1");
+      stem.leaves = {whorl(*leaves), low, high};
     }
-    return colours;
+    return stem;
+  }
+
+  void read_cluster(const Rule& rule, Flower& flower) {
+    if (!flower.stem)
+      throw Fault(species_.location_of("cluster"), "a `cluster` needs a `stem` to grow on");
+    const auto number = [&](std::string_view property) { return get<double>(rule, property); };
+    if (rule.kind == Kind::spike) {
+      flower.cluster = Spike{get<int>(rule, "heads"),
+                             number("share"),
+                             number("stalk"),
+                             number("angle"),
+                             number("tip_size"),
+                             get<int>(rule, "ring"),
+                             get<bool>(rule, "one_sided")};
+    } else {
+      flower.cluster = Umbel{get<int>(rule, "rays"), number("ray_length"), number("angle"),
+                             get<int>(rule, "heads"), number("stalk")};
+    }
   }
 
   const Job& job_;
@@ -90,18 +140,40 @@ class VariantReader {
 
 }  // namespace
 
+std::vector<int> Variant::add_to(Chunk& chunk) const {
+  std::vector<int> numbers;
+  for (const std::vector<LabelledMesh>& level : levels) {
+    std::vector<const LabelledMesh*> parts;
+    for (const LabelledMesh& part : level) parts.push_back(&part);
+    numbers.push_back(chunk.add_mesh(
+        numbers.empty() ? name : fmt::format("{} LOD{}", name, numbers.size()), parts));
+  }
+  return numbers;
+}
+
 void grow_variants(const Job& job, const Rule& species, std::size_t first, std::size_t count,
-                   Arena& arena, const std::function<void(std::size_t, LabelledMesh&)>& take) {
+                   Arena& arena, const std::function<void(std::size_t, const Variant&)>& take) {
   Kernel kernel = job.kernel(arena, count);
   kernel.bind_rows(Input::thing, [&](std::size_t row) { return key_of(species, first + row); });
-  LabelledMesh flower;
+  Variant variant;
   for (std::size_t row = 0; row < count; ++row) {
     VariantReader reader(job, species, kernel, row, key_of(species, first + row));
-    flower.label = {"flower", species.name,
-                    job.materials.of(reader.get<const Rule*>(species, "material"))};
-    job.materials.load(flower.label.material);
-    grow(reader.read(), flower.mesh);
-    take(first + row, flower);
+    Flower flower = reader.read();
+    variant.name = fmt::format("{} {}", species.name, first + row + 1);
+    variant.levels.resize(reader.get<unsigned>(species, "lods") + 1);
+    for (std::vector<LabelledMesh>& level : variant.levels) {
+      const bool is_full = &level == variant.levels.data();
+      if (!is_full) flower = flower.coarser();
+      level.resize(reader.materials.size());
+      std::vector<Mesh*> meshes;
+      for (LabelledMesh& part : level) {
+        part.label = {is_full ? "flower" : "lod", species.name, reader.materials[meshes.size()]};
+        meshes.push_back(&part.mesh);
+      }
+      const Eigen::AlignedBox3d heads = grow(flower, meshes);
+      if (is_full) variant.heads = heads;
+    }
+    take(first + row, variant);
   }
 }
 

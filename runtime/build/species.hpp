@@ -4,9 +4,20 @@
 
 namespace wayside {
 
-/// Grows some variants of a flower rule, and hands each to `take`, which may keep the mesh.
+/// One flower of a species.
+struct Variant {
+  std::string name;
+  /// The flower itself, then each lower level of detail. Each has a mesh for each material.
+  std::vector<std::vector<LabelledMesh>> levels;
+  Eigen::AlignedBox3d heads;  ///< Empty if it is all head.
+
+  /// The numbers of its meshes in a chunk, one for each level.
+  [[nodiscard]] std::vector<int> add_to(Chunk& chunk) const;
+};
+
+/// Grows some variants of a flower rule, and hands each to `take`.
 void grow_variants(const Job& job, const Rule& species, std::size_t first, std::size_t count,
                    Arena& arena,
-                   const std::function<void(std::size_t variant, LabelledMesh& flower)>& take);
+                   const std::function<void(std::size_t number, const Variant&)>& take);
 
 }  // namespace wayside

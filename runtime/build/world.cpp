@@ -73,6 +73,25 @@ void shape_whole(const Land& land, std::span<const Pad> pads, Heightfield& shape
   });
 }
 
+void find_sights(const Network& network, Summary& summary) {
+  if (network.stretches.empty()) return;
+  const Stretch& longest = *std::ranges::max_element(
+      network.stretches, {},
+      [](const Stretch& stretch) { return std::pair(stretch.is_deck, stretch.interval.length()); });
+  const Road& road = network.roads[longest.road];
+  if (longest.is_deck) {
+    for (const Station& station : road.between(longest.interval)) {
+      summary.focus.extend(station.point(0, longest.interval.length() / 4))
+          .extend(raised(station.position, station.ground));
+    }
+  }
+  const double seat = std::max(0.0, longest.interval.from + (longest.is_deck ? -25 : 2));
+  const double lane = road.preset().lanes == 1 ? 0
+                                               : road.preset().half_width() *
+                                                     (road.preset().drive_on_left ? -0.45 : 0.45);
+  summary.drive = {road.at(seat).point(lane, 0), road.at(seat + 30).point(lane, 0)};
+}
+
 }  // namespace
 
 void build_world(Job& job, const Rule& rule) {
@@ -95,7 +114,7 @@ void build_world(Job& job, const Rule& rule) {
       plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr);
   job.end_stage("plan");
 
-  Output output(job.options.output, squares.size());
+  Sink& output = job.sink;
   const bool has_heightmap = land != nullptr && output.is_folder();
   if (land != nullptr && !land->has_mesh && !has_heightmap) {
     job.warnings.push_back(
@@ -113,7 +132,7 @@ void build_world(Job& job, const Rule& rule) {
           output.add_file(roads_name, write_road_file(site.roads.all(), network));
       },
       [&] {
-        job.write_chunks(output, [&](std::size_t number, Workbench& bench) {
+        job.write_chunks(squares.size(), [&](std::size_t number, Workbench& bench) {
           fill_chunk(job, plan, squares[number], bench,
                      has_heightmap && refinement == 1 ? &shaped : nullptr);
         });
@@ -128,7 +147,8 @@ void build_world(Job& job, const Rule& rule) {
     output.add_file(heightmap_name, write_raw(shaped, format));
     job.end_stage("heightmap");
   }
-  job.commit(output, summary);
+  find_sights(network, summary);
+  job.commit(summary);
 }
 
 }  // namespace wayside

@@ -1,48 +1,71 @@
 #pragma once
 
 #include <optional>
-#include <span>
+#include <variant>
 
-#include "runtime/geometry/curve.hpp"
-#include "runtime/geometry/mesh.hpp"
+#include "runtime/flora/whorl.hpp"
 
 namespace wayside {
 
-/// Lengths are in metres. `stdlib/kinds/flowers.way` explains each value.
-struct PetalShape {
-  int across = 1;
-  int along = 1;
-  double length = 0;
-  double width = 0;
-  double depth = 0;
-  double convexity = 0;
-  double tip_factor = 0;
-  const Curve* outline = nullptr;
-  const Curve* depth_curve = nullptr;
-  const Curve* reach_curve = nullptr;  ///< Optional.
-};
+// Lengths are in metres and angles in radians; `stdlib/kinds/flowers.way` explains each value.
 
 struct Core {
   double radius;
   double height;
   Light colour;
+  int florets;
+  Light rim_colour;
+};
+
+struct Leaves {
+  Whorl blade;
+  double lowest;  ///< Shares of the stem's length.
+  double highest;
 };
 
 struct Stem {
   double height;
   double radius;
+  double bend;
+  double nod;
   Light colour;
+  std::optional<Leaves> leaves = {};
+};
+
+struct Spike {
+  int heads;
+  double share;
+  double stalk;
+  double angle;
+  double tip_size;
+  int ring;
+  bool one_sided;
+};
+
+struct Umbel {
+  int rays;
+  double ray_length;
+  double angle;
+  int heads;
+  double stalk;
 };
 
 struct Flower {
-  int petals = 0;
-  PetalShape petal;
-  std::span<const Light> petal_colours;  ///< For each vertex of a petal, row by row from its base.
+  std::vector<Whorl> whorls;
+  double bloom = 1;
   std::optional<Core> core;
   std::optional<Stem> stem;
+  std::variant<std::monostate, Spike, Umbel> cluster;
+  Key key = 0;
+
+  /// At most.
+  [[nodiscard]] double triangles() const;
+  /// With about a third of the triangles.
+  [[nodiscard]] Flower coarser() const;
 };
 
-/// Replaces the mesh with the flower, standing on the origin.
-void grow(const Flower& flower, Mesh& mesh);
+/// Replaces the meshes with the flower, standing on the origin. The core and the stem go into the
+/// first. Returns the bounds of its heads.
+Eigen::AlignedBox3d grow(const Flower& flower, std::span<Mesh* const> meshes);
 
 }  // namespace wayside

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <optional>
-#include <vector>
+#include "runtime/geometry/noise.hpp"
 
 namespace wayside {
 namespace {
@@ -62,6 +62,16 @@ Vec2 shift_of(const Sowing& sowing) {
   return Vec2(draw(sowing.key, 0), draw(sowing.key, 1)) * period;
 }
 
+/// Patches are the high ground of a noise, and thin out at their edges.
+bool is_in_patch(const Sowing& sowing, const Cell& cell, double cell_size) {
+  if (sowing.clump == 0) return true;
+  const Vec2 at = cell.cast<double>() * (cell_size / (1.5 * sowing.clump));
+  const double value = noise(sowing.key, at.x(), at.y()) +
+                       0.25 * (draw(mix_cell(~sowing.key, cell.x(), cell.y()), 0) - 0.5);
+  // That value is spread nearly normally, with a deviation of about 0.32.
+  return std::erfc(value / (0.32 * std::numbers::sqrt2)) / 2 < sowing.cover;
+}
+
 /// The lower wins. A spot has about two rivals of each other species, which would favour a heavy
 /// one twice over; the power, found by counting, brings the shares back to those of the weights.
 double rank(const Sowing& sowing, const Cell& cell) {
@@ -83,7 +93,7 @@ void each_spot(std::span<const Sowing> species, double spacing, const Box2& area
     for (Cell cell = first; cell.y() <= last.y(); ++cell.y()) {
       for (cell.x() = first.x(); cell.x() <= last.x(); ++cell.x()) {
         const std::optional<Vec2> spot = pattern.spot_in(cell);
-        if (!spot) continue;
+        if (!spot || !is_in_patch(own, cell, cell_size)) continue;
         const Vec2 position = (*spot - shift) * cell_size;
         if ((position.array() < area.min().array()).any() ||
             (position.array() >= area.max().array()).any())
@@ -91,7 +101,8 @@ void each_spot(std::span<const Sowing> species, double spacing, const Box2& area
         const auto beats_it = [&](const Sowing& rival) {
           return &rival != &own &&
                  pattern.any_near(*spot - shift + shift_of(rival), [&](const Cell& other) {
-                   return rank(rival, other) <= rank(own, cell);
+                   return is_in_patch(rival, other, cell_size) &&
+                          rank(rival, other) <= rank(own, cell);
                  });
         };
         if (std::ranges::none_of(species, beats_it))

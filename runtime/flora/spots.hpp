@@ -12,6 +12,8 @@ namespace wayside {
 struct Sowing {
   Key key;
   double weight = 1;
+  double clump = 0;  ///< The width of its patches in metres; 0 if it grows everywhere.
+  double cover = 1;  ///< The share of the ground that they take.
 };
 
 /// A place where a flower may grow.

@@ -1,7 +1,5 @@
 #include "runtime/formats/chunk.hpp"
 
-#include <cstring>
-
 #include "runtime/formats/files.hpp"
 
 namespace wayside {
@@ -17,7 +15,7 @@ Eigen::AlignedBox3f bounds_of(std::span<const Float3> positions) {
   std::size_t i = 0;
   for (; i + 4 <= positions.size(); i += 4) {
     Block block;
-    std::memcpy(block.data(), &positions[i], sizeof(block));
+    std::memcpy(block.data(), static_cast<const void*>(&positions[i]), sizeof(block));
     low = low.min(block);
     high = high.max(block);
   }
@@ -130,7 +128,9 @@ int Chunk::add_mesh(std::string name, std::span<const LabelledMesh* const> parts
 void Chunk::place(int mesh, const Placement& placement) {
   if (mesh == absent) return;
   contents_.nodes.push_back({mesh, placement});
-  const Eigen::AlignedBox3f& local = contents_.meshes[static_cast<std::size_t>(mesh)].bounds;
+  ChunkContents::SharedMesh& shared = contents_.meshes[static_cast<std::size_t>(mesh)];
+  ++shared.copies;
+  const Eigen::AlignedBox3f& local = shared.bounds;
   Vec3 low(local.min().x(), -local.max().z(), local.min().y());
   Vec3 high(local.max().x(), -local.min().z(), local.max().y());
   if (placement.turn != 0) {
@@ -139,6 +139,33 @@ void Chunk::place(int mesh, const Placement& placement) {
   }
   contents_.bounds.extend(placement.position + low * placement.scale)
       .extend(placement.position + high * placement.scale);
+}
+
+void Chunk::instance_copies() {
+  struct Copies {
+    std::vector<Float3> translations;
+    std::vector<std::array<float, 4>> rotations;
+    std::vector<Float3> scales;
+  };
+  std::vector<Copies> by_mesh(contents_.meshes.size());
+  std::erase_if(contents_.nodes, [&](const ChunkContents::Node& node) {
+    const auto mesh = static_cast<std::size_t>(node.mesh);
+    if (contents_.meshes[mesh].copies < 2) return false;
+    const Eigen::Vector2f half_turn = direction(node.placement.turn / 2).cast<float>();
+    by_mesh[mesh].translations.push_back(gltf_from_map(node.placement.position - origin()));
+    by_mesh[mesh].rotations.push_back({0, half_turn.y(), 0, half_turn.x()});
+    by_mesh[mesh].scales.emplace_back(Float3::Constant(static_cast<float>(node.placement.scale)));
+    return true;
+  });
+  const auto add = [&]<class T>(const std::vector<T>& items) {
+    return add_accessor(Stream::instances, bytes_of<T>(items), sizeof(T));
+  };
+  for (std::size_t mesh = 0; mesh < by_mesh.size(); ++mesh) {
+    const auto& [translations, rotations, scales] = by_mesh[mesh];
+    if (translations.empty()) continue;
+    contents_.meshes[mesh].instances = {add(translations), add(rotations), add(scales)};
+    contents_.nodes.push_back({static_cast<int>(mesh), {origin()}});
+  }
 }
 
 std::array<std::string_view, stream_count> Chunk::streams() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <string>
 
 #include "runtime/geometry/mesh_set.hpp"
@@ -7,8 +8,8 @@
 namespace wayside {
 
 /// The byte streams of a chunk, each of which becomes one glTF buffer view.
-enum class Stream : std::uint8_t { vectors, uvs, colours, fours, indices };
-inline constexpr std::size_t stream_count = 5;
+enum class Stream : std::uint8_t { vectors, uvs, colours, fours, indices, instances };
+inline constexpr std::size_t stream_count = 6;
 
 /// What a chunk holds, without its bytes.
 struct ChunkContents {
@@ -37,6 +38,9 @@ struct ChunkContents {
     std::vector<Primitive> primitives = {};
     Eigen::AlignedBox3f bounds = {};
     std::size_t triangles = 0;
+    std::size_t copies = 0;
+    /// If the GPU places its copies: the accessors of their translations, rotations and scales.
+    std::array<int, 3> instances = {absent, absent, absent};
   };
   struct Node {
     int mesh;
@@ -62,11 +66,32 @@ class Chunk {
   int add_mesh(std::string name, std::span<const LabelledMesh* const> parts);
   void place(int mesh, const Placement& placement);
 
+  /// Turns the nodes of each mesh that has several into GPU instances.
+  void instance_copies();
+
+  [[nodiscard]] std::size_t count(int accessor) const { return accessor_of(accessor).count; }
+  template <class T>
+  [[nodiscard]] T item(int accessor, std::size_t number) const {
+    const ChunkContents::Accessor& from = accessor_of(accessor);
+    T value;
+    std::memcpy(static_cast<void*>(&value),
+                &streams_[static_cast<std::size_t>(from.stream)][from.offset + number * sizeof(T)],
+                sizeof(T));
+    return value;
+  }
+  [[nodiscard]] std::uint32_t index(int accessor, std::size_t number) const {
+    return accessor_of(accessor).item_size == 2 ? item<std::uint16_t>(accessor, number)
+                                                : item<std::uint32_t>(accessor, number);
+  }
+
   [[nodiscard]] const Vec3& origin() const { return contents_.origin; }
   [[nodiscard]] const ChunkContents& contents() const { return contents_; }
   [[nodiscard]] std::array<std::string_view, stream_count> streams() const;
 
  private:
+  [[nodiscard]] const ChunkContents::Accessor& accessor_of(int number) const {
+    return contents_.accessors[static_cast<std::size_t>(number)];
+  }
   int add_accessor(Stream stream, std::string_view bytes, std::size_t item_size);
   ChunkContents::Primitive add_primitive(const Mesh& mesh, const Material& material);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <tiny_gltf.h>
 
+#include <set>
 #include <sstream>
 
 #include "runtime/formats/files.hpp"
@@ -14,6 +15,13 @@ template <class T>
 int next_index(const std::vector<T>& items) {
   return static_cast<int>(items.size());
 }
+
+/// Zeros up to a multiple of four bytes.
+std::string_view padding_after(std::string_view bytes) {
+  return {"\0\0\0", (4 - bytes.size() % 4) % 4};
+}
+
+constexpr const char* instancing = "EXT_mesh_gpu_instancing";
 
 template <class Floats>
 std::vector<double> doubles(const Floats& floats) {
@@ -30,16 +38,23 @@ class Describer {
     std::size_t nodes = 0;
     for (const ChunkContents& chunk : chunks) nodes += chunk.nodes.size() + 1;
     model_.nodes.reserve(nodes);
+    for (const Texture* texture : textures_)
+      texture_numbers_.emplace(texture->file_name, texture_numbers_.size());
     for (const ChunkContents& chunk : chunks) add_chunk(chunk);
   }
 
-  void add_images(bool embedded) {
+  void add_images(bool self_contained) {
     for (const Texture* texture : textures_) {
       model_.textures.emplace_back().source = next_index(model_.images);
+      if (texture->is_decal) {
+        model_.samplers.resize(1);
+        model_.samplers[0].wrapS = model_.samplers[0].wrapT = TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+        model_.textures.back().sampler = 0;
+      }
       tinygltf::Image& image = model_.images.emplace_back();
       image.name = texture->file_name.substr(0, texture->file_name.rfind('.'));
       image.mimeType = texture->media_type;
-      if (embedded) {
+      if (self_contained || texture->is_decal) {
         image.bufferView = add_view(texture->bytes.size());
       } else {
         image.uri = texture->file_name;
@@ -89,14 +104,16 @@ class Describer {
                                                       : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
         continue;
       }
-      view.target = TINYGLTF_TARGET_ARRAY_BUFFER;
-      view.byteStride = given.item_size;
+      if (given.stream != Stream::instances) {
+        view.target = TINYGLTF_TARGET_ARRAY_BUFFER;
+        view.byteStride = given.item_size;
+      }
       accessor.normalized = given.stream == Stream::colours;
       accessor.componentType = accessor.normalized ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE
                                                    : TINYGLTF_COMPONENT_TYPE_FLOAT;
-      accessor.type = given.stream == Stream::vectors ? TINYGLTF_TYPE_VEC3
-                      : given.stream == Stream::uvs   ? TINYGLTF_TYPE_VEC2
-                                                      : TINYGLTF_TYPE_VEC4;
+      accessor.type = given.item_size == sizeof(Float3)   ? TINYGLTF_TYPE_VEC3
+                      : given.item_size == sizeof(Float2) ? TINYGLTF_TYPE_VEC2
+                                                          : TINYGLTF_TYPE_VEC4;
       if (given.bounds.isEmpty()) continue;
       accessor.minValues = doubles(given.bounds.min());
       accessor.maxValues = doubles(given.bounds.max());
@@ -104,9 +121,7 @@ class Describer {
   }
 
   [[nodiscard]] int texture_index(const Texture* texture) const {
-    if (texture == nullptr) return -1;
-    return static_cast<int>(std::ranges::find(textures_, texture->file_name, &Texture::file_name) -
-                            textures_.begin());
+    return texture != nullptr ? texture_numbers_.at(texture->file_name) : -1;
   }
 
   int material_index(const Material& given) {
@@ -149,7 +164,8 @@ class Describer {
     }
   }
 
-  int add_node(const ChunkContents& chunk, const ChunkContents::Node& given, int first_mesh) {
+  int add_node(const ChunkContents& chunk, const ChunkContents::Node& given, int first_mesh,
+               int first_accessor) {
     const ChunkContents::SharedMesh& mesh = chunk.meshes[static_cast<std::size_t>(given.mesh)];
     const Placement& at = given.placement;
     tinygltf::Node& node = model_.nodes.emplace_back();
@@ -162,6 +178,18 @@ class Describer {
       node.translation = doubles(gltf_from_map(at.position - chunk.origin));
     if (at.turn != 0) node.rotation = {0, std::sin(at.turn / 2), 0, std::cos(at.turn / 2)};
     if (at.scale != 1) node.scale = {at.scale, at.scale, at.scale};
+    if (const auto& [translations, rotations, scales] = mesh.instances;
+        translations != ChunkContents::absent) {
+      using Object = tinygltf::Value::Object;
+      const auto accessor = [&](int own) { return tinygltf::Value(first_accessor + own); };
+      const Object attributes = {{"TRANSLATION", accessor(translations)},
+                                 {"ROTATION", accessor(rotations)},
+                                 {"SCALE", accessor(scales)}};
+      node.extensions[instancing] =
+          tinygltf::Value(Object{{"attributes", tinygltf::Value(attributes)}});
+      // An importer that does not know it would show one copy, and say nothing.
+      model_.extensionsUsed = model_.extensionsRequired = {instancing};
+    }
     return next_index(model_.nodes) - 1;
   }
 
@@ -174,13 +202,14 @@ class Describer {
     root.name = chunk.name;
     root.translation = {chunk.origin.x(), chunk.origin.z(), 0 - chunk.origin.y()};
     for (const ChunkContents::Node& node : chunk.nodes)
-      root.children.push_back(add_node(chunk, node, first_mesh));
+      root.children.push_back(add_node(chunk, node, first_mesh, first_accessor));
     model_.scenes.front().nodes.push_back(next_index(model_.nodes));
     model_.nodes.push_back(std::move(root));
   }
 
   tinygltf::Model model_;
   std::vector<const Texture*> textures_;
+  std::map<std::string_view, int> texture_numbers_;
   std::map<const Material*, int> materials_;
   std::size_t binary_size_ = 0;
 };
@@ -196,10 +225,9 @@ void append_words(std::string& bytes, std::initializer_list<std::size_t> words) 
 
 std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks) {
   std::vector<const Texture*> textures;
+  std::set<std::string_view> names;
   const auto add = [&](const Texture* texture) {
-    if (texture != nullptr &&
-        std::ranges::count(textures, texture->file_name, &Texture::file_name) == 0)
-      textures.push_back(texture);
+    if (texture != nullptr && names.insert(texture->file_name).second) textures.push_back(texture);
   };
   for (const ChunkContents& chunk : chunks) {
     for (const ChunkContents::SharedMesh& mesh : chunk.meshes) {
@@ -215,9 +243,18 @@ std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks) {
   return textures;
 }
 
-std::string glb_head(std::span<const ChunkContents> chunks, bool embedded) {
+std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bool self_contained) {
+  std::vector<std::string_view> pieces;
+  for (const Texture* texture : textures_of(chunks)) {
+    if (self_contained || texture->is_decal)
+      pieces.insert(pieces.end(), {texture->bytes, padding_after(texture->bytes)});
+  }
+  return pieces;
+}
+
+std::string glb_head(std::span<const ChunkContents> chunks, bool self_contained) {
   Describer describer(chunks);
-  describer.add_images(embedded);
+  describer.add_images(self_contained);
   std::string json = describer.json();
   json.append(padding_after(json).size(), ' ');
   const std::size_t binary = describer.binary_size();

@@ -56,9 +56,10 @@ class Reach {
  public:
   Reach(const Program& program, std::span<const Rule* const> roots) {
     for (const Rule* rule : roots) add(rule);
-    for (std::size_t next = 0; next < rules.size(); ++next) {
+    // Following one rule may add others.
+    for (std::size_t next = 0; next < rules.size();) {
       std::vector<NodeId> open;
-      for (const Property& property : rules[next]->properties) open.push_back(property.node);
+      for (const Property& property : rules[next++]->properties) open.push_back(property.node);
       while (!open.empty()) {
         const NodeId id = open.back();
         open.pop_back();

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 #include <png.h>
+#include <stb/stb_image.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <memory>
 
 #include "runtime/geometry/chance.hpp"
 #include "runtime/schema/diagnostic.hpp"
@@ -25,6 +29,71 @@ std::string encode_png(std::span<const std::uint8_t> pixels, int width, int chan
   }
   bytes.resize(size);
   return bytes;
+}
+
+std::string encode_png(std::span<const Light> pixels, int width) {
+  constexpr std::size_t levels = 1 << 13;
+  static const std::vector<std::uint8_t> encoded = [] {
+    std::vector<std::uint8_t> table(levels + 1);
+    for (std::size_t i = 0; i <= levels; ++i)
+      table[i] = static_cast<std::uint8_t>(to_colour({0, 0, static_cast<float>(i) / levels}));
+    return table;
+  }();
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(3 * pixels.size());
+  for (const Light& pixel : pixels) {
+    for (const float value : pixel)
+      bytes.push_back(
+          encoded[static_cast<std::size_t>(value > 0 ? std::min(value, 1.0F) * 2 * levels + 1 : 0) /
+                  2]);
+  }
+  return encode_png(bytes, width, 3);
+}
+
+Image::Image(const Texture& texture, std::string_view shown_name) : repeats_(!texture.is_decal) {
+  constexpr double pixel_limit = 16384.0 * 16384.0;
+  const auto* bytes = static_cast<const stbi_uc*>(static_cast<const void*>(texture.bytes.data()));
+  const auto size = static_cast<int>(texture.bytes.size());
+  int channels = 0;
+  const bool fits = stbi_info_from_memory(bytes, size, &width_, &height_, &channels) != 0 &&
+                    static_cast<double>(width_) * height_ <= pixel_limit;
+  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> decoded(
+      fits ? stbi_load_from_memory(bytes, size, &width_, &height_, &channels, 4) : nullptr,
+      stbi_image_free);
+  if (!decoded)
+    throw Problem(fmt::format("{} is damaged, or has more pixels than 16384 x 16384", shown_name));
+  pixels_.resize(static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_));
+  std::memcpy(pixels_.data(), decoded.get(), 4 * pixels_.size());
+}
+
+template <class Read>
+auto Image::filtered(double u, double v, bool repeats, const Read& read) const {
+  const double x = (repeats ? u - std::floor(u) : std::clamp(u, 0.0, 1.0)) * width_ - 0.5;
+  const double y = (repeats ? v - std::floor(v) : std::clamp(v, 0.0, 1.0)) * height_ - 0.5;
+  const auto pixel = [&](int right, int down) {
+    const auto held = [&](double at, int step, int size) {
+      const int index = static_cast<int>(std::floor(at)) + step;
+      return static_cast<std::size_t>(repeats ? (index + size) % size
+                                              : std::clamp(index, 0, size - 1));
+    };
+    return read(pixels_[held(y, down, height_) * static_cast<std::size_t>(width_) +
+                        held(x, right, width_)]);
+  };
+  const auto across = static_cast<float>(x - std::floor(x));
+  return blend(blend(pixel(0, 0), pixel(1, 0), across), blend(pixel(0, 1), pixel(1, 1), across),
+               static_cast<float>(y - std::floor(y)));
+}
+
+Light Image::light(double u, double v) const {
+  return filtered(u, v, repeats_, [](const auto& rgba) {
+    return to_light(static_cast<Colour>(rgba[0] * 65536 + rgba[1] * 256 + rgba[2]));
+  });
+}
+
+float Image::coverage(double u, double v) const {
+  return filtered(u, v, false, [](const auto& rgba) {
+    return Light{static_cast<float>((rgba[0] + rgba[1] + rgba[2]) * rgba[3]) / (3 * 255 * 255)};
+  })[0];
 }
 
 Texture make_texture(std::string bytes, std::string_view stem, std::string_view shown_name) {

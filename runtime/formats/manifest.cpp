@@ -37,11 +37,10 @@ std::string write_manifest(const Summary& summary, std::span<const ChunkContents
   std::map<std::string_view, std::pair<std::size_t, std::size_t>> by_role;
   for (const ChunkContents& chunk : chunks) {
     std::size_t triangles = 0;
-    for (const ChunkContents::Node& node : chunk.nodes) {
-      const ChunkContents::SharedMesh& mesh = chunk.meshes[static_cast<std::size_t>(node.mesh)];
-      triangles += mesh.triangles;
-      ++by_role[mesh.role].first;
-      by_role[mesh.role].second += mesh.triangles;
+    for (const ChunkContents::SharedMesh& mesh : chunk.meshes) {
+      triangles += mesh.triangles * mesh.copies;
+      by_role[mesh.role].first += mesh.copies;
+      by_role[mesh.role].second += mesh.triangles * mesh.copies;
     }
     bounds.extend(chunk.bounds);
     entries.push_back({{"file", chunk.name + ".glb"},

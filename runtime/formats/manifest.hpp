@@ -23,6 +23,10 @@ struct Summary {
   std::uint64_t seed = 0;
   Vec2 origin = Vec2::Zero();  ///< The terrain's south-west corner.
   std::optional<HeightmapEntry> heightmap = {};
+
+  // For a picture: what is best seen close up, and a driver's place and the one ahead of it.
+  Eigen::AlignedBox3d focus = {};
+  std::optional<std::array<Vec3, 2>> drive = {};
 };
 
 std::string write_manifest(const Summary& summary, std::span<const ChunkContents> chunks,

@@ -22,15 +22,30 @@ fs::path folder_of(const fs::path& path, bool is_file) {
   return resolved(path).parent_path();
 }
 
+std::string staging_name(const std::string& file_name) {
+  return ".wayside-" + file_name.substr(0, 200) + ".tmp";
+}
+
 }  // namespace
 
-Output::Output(const fs::path& path, std::size_t chunk_count)
+void write_whole_file(const fs::path& path, std::string_view bytes,
+                      std::span<const fs::path> inputs) {
+  const std::string name = resolved(path).filename();
+  Staging staging(folder_of(path, true), staging_name(name));
+  staging.write(name, {&bytes, 1});
+  staging.commit({inputs});
+}
+
+Output::Output(const fs::path& path)
     : file_name_(has_extension(path, ".glb") ? resolved(path).filename() : ""),
       folder_(folder_of(path, !is_folder())),
-      staging_(folder_, ".wayside-" + file_name_.substr(0, 200) + ".tmp"),
-      chunks_(chunk_count),
-      spool_(is_folder() ? nullptr : staging_.create_scratch(file_name_)),
-      spool_ranges_(chunk_count) {}
+      staging_(folder_, staging_name(file_name_)),
+      spool_(is_folder() ? nullptr : staging_.create_scratch(file_name_)) {}
+
+void Output::start(std::size_t chunk_count) {
+  chunks_.resize(chunk_count);
+  spool_ranges_.resize(chunk_count);
+}
 
 void Output::add_chunk(std::size_t number, const Chunk& chunk) {
   if (chunk.contents().nodes.empty()) return;
@@ -40,7 +55,9 @@ void Output::add_chunk(std::size_t number, const Chunk& chunk) {
     const std::string head = glb_head({&contents, 1}, false);
     std::vector<std::string_view> pieces = {head};
     pieces.insert(pieces.end(), streams.begin(), streams.end());
+    std::ranges::copy(glb_tail({&contents, 1}, false), std::back_inserter(pieces));
     staging_.write(contents.name + ".glb", pieces);
+    chunks_[number].nodes = std::vector<ChunkContents::Node>();  // the manifest needs only counts
   } else {
     const std::size_t size =
         std::reduce(contents.stream_sizes.begin(), contents.stream_sizes.end());
@@ -65,19 +82,17 @@ void Output::join_chunks() {
     file->write_at(offset, std::array<std::string_view, 1>{bytes});
     offset += size;
   }
-  std::vector<std::string_view> images;
-  for (const Texture* texture : textures_of(chunks_))
-    images.insert(images.end(), {texture->bytes, padding_after(texture->bytes)});
-  file->write_at(offset, images);
+  file->write_at(offset, glb_tail(chunks_, true));
   file->close();
 }
 
 void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
-  std::erase_if(chunks_, [](const ChunkContents& chunk) { return chunk.nodes.empty(); });
+  std::erase_if(chunks_, [](const ChunkContents& chunk) { return chunk.meshes.empty(); });
   Staging::Terms terms{inputs};
   if (is_folder()) {
-    for (const Texture* texture : textures_of(chunks_))
-      add_file(texture->file_name, texture->bytes);
+    for (const Texture* texture : textures_of(chunks_)) {
+      if (!texture->is_decal) add_file(texture->file_name, texture->bytes);
+    }
     add_file(manifest_name, write_manifest(summary, chunks_, staging_.names()));
     terms.last = manifest_name;
     terms.earlier = files_in_manifest(folder_ / manifest_name);

@@ -2,25 +2,22 @@
 
 #include <atomic>
 
-#include "runtime/formats/manifest.hpp"
+#include "runtime/formats/sink.hpp"
 #include "runtime/formats/staging.hpp"
 
 namespace wayside {
 
 /// Where a build goes: one `.glb`, or a folder of chunks. Nothing there changes before `commit`.
-class Output {
+class Output final : public Sink {
  public:
-  Output(const std::filesystem::path& path, std::size_t chunk_count);
+  explicit Output(const std::filesystem::path& path);
 
-  [[nodiscard]] bool is_folder() const { return file_name_.empty(); }
-
-  /// These two are safe to call from several threads. A chunk without nodes is left out.
-  void add_chunk(std::size_t number, const Chunk& chunk);
-  void add_file(const std::string& name, std::string_view bytes);
-
-  void commit(const Summary& summary, std::span<const std::filesystem::path> inputs);
-
-  [[nodiscard]] std::span<const ChunkContents> chunks() const { return chunks_; }
+  void start(std::size_t chunk_count) override;
+  [[nodiscard]] bool is_folder() const override { return file_name_.empty(); }
+  /// A chunk without nodes is left out.
+  void add_chunk(std::size_t number, const Chunk& chunk) override;
+  void add_file(const std::string& name, std::string_view bytes) override;
+  void commit(const Summary& summary, std::span<const std::filesystem::path> inputs) override;
 
  private:
   void join_chunks();
@@ -35,5 +32,9 @@ class Output {
   std::atomic<std::size_t> spooled_ = 0;
   std::vector<std::pair<std::size_t, std::size_t>> spool_ranges_;
 };
+
+/// Writes one file with the same care.
+void write_whole_file(const std::filesystem::path& path, std::string_view bytes,
+                      std::span<const std::filesystem::path> inputs);
 
 }  // namespace wayside

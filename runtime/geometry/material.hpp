@@ -11,6 +11,7 @@ struct Texture {
   std::string file_name;  ///< Plain, and unique to these bytes.
   std::string media_type;
   std::string bytes;
+  bool is_decal = false;  ///< It does not repeat, and belongs to one mesh, so it goes in its chunk.
 };
 
 struct Material {

@@ -55,11 +55,12 @@ class Designer {
       const bool keeps = road.drawn().keeps();
       is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
       // An end may sink a little, but never hangs in the air.
-      lowest_[node] = station.height -
-                      (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3 : infinity));
+      lowest_[node] =
+          station.height -
+          (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3.0 : infinity));
       highest_[node] =
           station.height +
-          (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1 : infinity));
+          (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1.0 : infinity));
     });
   }
 

@@ -26,9 +26,9 @@ class RoadIndex {
   /// The most that `gap` may be, in metres.
   static constexpr double widest_gap = 3;
 
-  /// Each pass of a road whose sidewalk comes within `gap` of this one's at a station, at any
-  /// level. The road itself counts where it has turned back.
-  void find_neighbours(std::uint32_t road, std::size_t station, double gap,
+  /// Each pass of a road whose sidewalk comes within `gap` of this one's at station `number`, at
+  /// any level. The road itself counts where it has turned back.
+  void find_neighbours(std::uint32_t road, std::size_t number, double gap,
                        std::vector<Neighbour>& found) const;
 
  private:

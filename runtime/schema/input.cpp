@@ -37,7 +37,11 @@ InputSet supplied_inputs(Kind kind, std::string_view property) {
       return each_thing;
     case Kind::bridge:
       return property.starts_with("specimen_") ? once : each_place | fields_of("span");
-    case Kind::mask: return each_thing | fields_of("petal");
+    case Kind::mask: return property == "amount" ? each_thing | fields_of("petal") : each_thing;
+    case Kind::whorl:
+    case Kind::leaves:
+    case Kind::spike:
+    case Kind::umbel:
     case Kind::marking:
     case Kind::flower:
     case Kind::core:

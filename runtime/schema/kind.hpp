@@ -17,16 +17,20 @@ enum class Kind : std::uint8_t {
   bridge,
   route,
   network,
+  whorl,
   flower,
   core,
   stem,
+  leaves,
+  spike,
+  umbel,
   mask,
   scatter,
 };
 
-inline constexpr std::array<std::string_view, 13> kind_names = {
-    "world",   "terrain", "material", "road", "marking", "bridge", "route",
-    "network", "flower",  "core",     "stem", "mask",    "scatter"};
+inline constexpr std::array<std::string_view, 17> kind_names = {
+    "world",  "terrain", "material", "road",   "marking", "bridge", "route", "network", "whorl",
+    "flower", "core",    "stem",     "leaves", "spike",   "umbel",  "mask",  "scatter"};
 
 constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 

@@ -92,6 +92,47 @@ TEST_F(Scatter, RoadDistanceIsFromThePavedEdge) {
   EXPECT_NEAR(distances.max().x(), 5, 0.05);
 }
 
+TEST_F(Scatter, ClumpsCoverTheirShareAndKeepSpeciesTogether) {
+  const auto all = static_cast<double>(planted(grow(poppies), "Poppy").size());
+  EXPECT_NEAR(
+      static_cast<double>(
+          planted(grow("scatter { species = [Poppy], spacing = 2m, clump = 6m, cover = 30% }"),
+                  "Poppy")
+              .size()) /
+          all,
+      0.3, 0.05);
+  const std::vector<Object> flowers =
+      grow("scatter { species = [Poppy, Daisy], spacing = 2m, clump = 20m }").with_role("flower");
+  double pairs = 0;
+  double alike = 0;
+  for (const Object& a : flowers) {
+    for (const Object& b : flowers) {
+      if (&a == &b || (a.origin - b.origin).squaredNorm() > 16) continue;
+      ++pairs;
+      alike += a.rule == b.rule ? 1 : 0;
+    }
+  }
+  EXPECT_GT(alike / pairs, 0.75);
+}
+
+TEST_F(Scatter, VariantsAreSharedAndTheWebTargetPlacesThemAlike) {
+  const std::vector<Object> plain =
+      grow("scatter { species = [Poppy], spacing = 3m, variants = 5 }").with_role("flower");
+  std::set<std::string> names;
+  for (const Object& flower : plain) names.insert(flower.name);
+  EXPECT_EQ(names.size(), 5);
+  const std::vector<Object> instanced =
+      build(read_file("world.way"), {"--target", "web"}).with_role("flower");
+  EXPECT_THAT(read_file("out.glb"),
+              HasSubstr(R"("extensionsRequired":["EXT_mesh_gpu_instancing"])"));
+  ASSERT_EQ(instanced.size(), plain.size());
+  for (const Object& flower : plain) {
+    ASSERT_TRUE(std::ranges::any_of(instanced, [&](const Object& other) {
+      return (other.vertices.back() - flower.vertices.back()).norm() < 1e-4;
+    }));
+  }
+}
+
 TEST_F(Scatter, BillionsAreRefusedAtOnce) {
   EXPECT_THAT(refusal("flower F {}\nworld W { terrain = terrain { size = [1km, 1km] }\n scatter = "
                       "[scatter { species = [F], spacing = 1cm }] }"),

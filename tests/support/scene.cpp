@@ -69,13 +69,29 @@ void add_primitive(const tinygltf::Model& model, const tinygltf::Node& node,
   for (const auto& value : attribute("NORMAL"))
     object.normals.emplace_back(map_from_local.linear() * value.head<3>());
   for (const auto& value : attribute("TEXCOORD_0")) object.uvs.emplace_back(value.head<2>());
-  if (primitive.attributes.contains("COLOR_0")) {
-    for (const auto& value : attribute("COLOR_0")) object.colours.emplace_back(value.head<3>());
-  }
+  if (primitive.attributes.contains("COLOR_0")) object.colours = attribute("COLOR_0");
   const auto indices = read_accessor(model, primitive.indices);
   const auto index = [&](std::size_t i) { return static_cast<std::size_t>(indices.at(i)[0]); };
   for (std::size_t i = 0; i < indices.size(); i += 3)
     object.triangles.push_back({index(i), index(i + 1), index(i + 2)});
+}
+
+std::vector<Eigen::Affine3d> copies_of(const tinygltf::Model& model, const tinygltf::Node& node) {
+  const auto instancing = node.extensions.find("EXT_mesh_gpu_instancing");
+  if (instancing == node.extensions.end()) return {Eigen::Affine3d::Identity()};
+  const auto attribute = [&](const char* name) {
+    return read_accessor(model, instancing->second.Get("attributes").Get(name).GetNumberAsInt());
+  };
+  const auto translations = attribute("TRANSLATION");
+  const auto rotations = attribute("ROTATION");
+  const auto scales = attribute("SCALE");
+  std::vector<Eigen::Affine3d> copies;
+  for (std::size_t i = 0; i < translations.size(); ++i) {
+    copies.emplace_back(Eigen::Translation3d(translations[i].head<3>()) *
+                        Eigen::Quaterniond(rotations.at(i)) *
+                        Eigen::Scaling(Vec3(scales.at(i).head<3>())));
+  }
+  return copies;
 }
 
 void add_node(const tinygltf::Model& model, int index, Eigen::Affine3d map_from_local,
@@ -86,8 +102,10 @@ void add_node(const tinygltf::Model& model, int index, Eigen::Affine3d map_from_
   if (!node.scale.empty()) map_from_local.scale(Vec3(node.scale.data()));
   for (const int child : node.children) add_node(model, child, map_from_local, objects);
   if (node.mesh < 0) return;
-  for (const tinygltf::Primitive& primitive : item(model.meshes, node.mesh).primitives)
-    add_primitive(model, node, primitive, map_from_local, objects);
+  for (const Eigen::Affine3d& local_from_copy : copies_of(model, node)) {
+    for (const tinygltf::Primitive& primitive : item(model.meshes, node.mesh).primitives)
+      add_primitive(model, node, primitive, map_from_local * local_from_copy, objects);
+  }
 }
 
 bool keep_bytes(tinygltf::Image* image, int /*index*/, std::string* /*errors*/,

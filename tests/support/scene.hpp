@@ -25,7 +25,7 @@ struct Object {
   std::vector<Vec3> vertices;
   std::vector<Vec3> normals;
   std::vector<Vec2> uvs;
-  std::vector<Vec3> colours;
+  std::vector<Eigen::Vector4d> colours;
   std::vector<std::array<std::size_t, 3>> triangles;
 };
 
