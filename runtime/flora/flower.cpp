@@ -15,7 +15,7 @@ Vec2 on_dome(const Core& core, double share) {
 /// round.
 void add_florets(const Core& core, Mesh& mesh) {
   const double spacing = core.radius / std::sqrt(core.florets);
-  for (int n = 0; n < core.florets; ++n) {
+  for (int n = 1; n <= core.florets; ++n) {
     const double share = spacing * std::sqrt(n) / core.radius;
     const Vec2 out = direction(n * golden_angle);
     const Vec3 base = raised(out * (core.radius * share), on_dome(core, share).y());

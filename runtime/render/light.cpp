@@ -25,13 +25,18 @@ Vec3 scattered(const Vec3& normal, const Vec2& chance) {
   return across * disc.x() + normal.cross(across) * disc.y() + normal * std::sqrt(1 - chance.y());
 }
 
+/// Roots and roadbeds are meant to be buried, but nothing deeper.
+double floor_under(double lowest) {
+  return lowest < -3 ? lowest : lowest < -1 ? -0.3 : std::min(0.0, lowest / 10);
+}
+
 class Shader {
  public:
   Shader(const Stage& stage, const Camera& camera)
       : stage_(stage),
         eye_(camera.eye),
         size_(stage.bounds().sizes().norm()),
-        floor_(std::min(stage.bounds().min().z(), 0.0) * 0.999) {
+        floor_(floor_under(stage.bounds().min().z())) {
     const Eigen::Matrix3d axes = camera.axes();
     const Vec2 right = plan(axes.col(0));
     sun_ = raised(right_of(right) * 0.55 - right * 0.65, 0.85).normalized();

@@ -146,7 +146,8 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
   std::vector<Ring> fillets;
   for (const Ring& ring : region.rings()) {
     RoundedRing rounded =
-        round_kerb_corners(without_close_points(ring, 4 * hairline), kerb_radius(junction, roads));
+        round_kerb_corners(with_corners_merged(without_close_points(ring, 4 * hairline)),
+                           kerb_radius(junction, roads));
     std::ranges::move(rounded.fillets, std::back_inserter(fillets));
   }
   region.add(fillets);

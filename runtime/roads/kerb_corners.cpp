@@ -67,6 +67,29 @@ Ring conic(const Vec2& a, const Vec2& corner, const Vec2& b, double turn) {
 
 }  // namespace
 
+Ring with_corners_merged(const Ring& ring) {
+  constexpr double close = 3;  // metres
+  const std::vector<Corner> corners = find_corners(ring);
+  std::vector<std::optional<Vec2>> points(ring.begin(), ring.end());
+  for (std::size_t i = 0; i < corners.size() && corners.size() > 4; ++i) {
+    const auto at = [&](std::size_t ahead) { return corners[(i + ahead) % corners.size()]; };
+    const Corner next = at(1).turn < 0 ? at(1) : at(2);
+    const std::optional<Vec2> from = points[at(0).vertex];
+    std::optional<Vec2>& to = points[next.vertex];
+    if (at(0).turn > 0 || next.turn > 0 || !from || !to ||
+        (ring[at(1).vertex] - *from).norm() + (*to - ring[at(1).vertex]).norm() > close)
+      continue;
+    to = (*from + *to) / 2;
+    for (std::size_t gone = at(0).vertex; gone != next.vertex; gone = (gone + 1) % ring.size())
+      points[gone].reset();
+  }
+  Ring merged;
+  for (const std::optional<Vec2>& point : points) {
+    if (point) merged.push_back(*point);
+  }
+  return merged.size() >= 3 ? merged : ring;
+}
+
 RoundedRing round_kerb_corners(const Ring& ring, double radius) {
   const Perimeter perimeter(ring);
   const std::vector<Corner> corners = find_corners(ring);

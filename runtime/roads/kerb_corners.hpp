@@ -10,6 +10,10 @@ struct RoundedRing {
   double least_radius = infinity;
 };
 
+/// Makes one inward corner of each two that lie close together, with at most a small outward one
+/// between them. Else neither would have room for its kerb.
+Ring with_corners_merged(const Ring& ring);
+
 /// Rounds each inward corner of paving with a kerb of the given radius, or as much as fits.
 RoundedRing round_kerb_corners(const Ring& ring, double radius);
 

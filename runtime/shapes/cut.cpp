@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "runtime/shapes/solid.hpp"
 
@@ -56,6 +57,35 @@ void slice_at_creases(Solid& solid, const CutFace& face) {
     for (const Vec2& key : *keys) levels.push_back(key.x());
     if (levels.size() > 1) slice(solid, axis, levels);
   }
+}
+
+/// A triangle with an edge on the zone's boundary is fanned to the points where the creases cut
+/// that edge, so that it still shares its vertices with what lies inside.
+void add_beside_zone(Solid& solid, Triangle triangle, double boundary, const CutFace& face,
+                     std::vector<Triangle>& triangles) {
+  const auto is_on_boundary = [&](std::uint32_t corner) {
+    return std::abs(solid.vertices[corner].position.y() - boundary) < 2 * on_plane;
+  };
+  std::ranges::rotate(triangle, std::ranges::find_if_not(triangle, is_on_boundary));
+  std::vector<std::uint32_t> polygon = {triangle[0], triangle[1]};
+  if (is_on_boundary(triangle[1]) && is_on_boundary(triangle[2])) {
+    const Vertex from = solid.vertices[triangle[1]];
+    const Vertex to = solid.vertices[triangle[2]];
+    std::set<double> cuts;
+    for (const auto& [axis, keys] : {std::pair(0, &face.across), std::pair(2, &face.upward)}) {
+      const auto [low, high] = std::minmax(from.position[axis], to.position[axis]);
+      for (const Vec2& key : *keys) {
+        if (keys->size() > 1 && key.x() > low + on_plane && key.x() < high - on_plane)
+          cuts.insert((key.x() - from.position[axis]) / (to.position[axis] - from.position[axis]));
+      }
+    }
+    for (const double t : cuts) {
+      polygon.push_back(static_cast<std::uint32_t>(solid.vertices.size()));
+      solid.vertices.push_back(mix(from, to, t));
+    }
+  }
+  polygon.push_back(triangle[2]);
+  add_fan(polygon, triangles);
 }
 
 /// The closed loops in which the near side's triangles meet the face, seen from beyond it.
@@ -181,8 +211,18 @@ std::array<Solid, 2> cut(Solid solid, const CutFace& face) {
   if (bounds.max().y() < zone[0]) return {std::move(solid), nothing};
   if (bounds.min().y() > zone[1]) return {nothing, std::move(solid)};
 
-  slice_at_creases(solid, face);
+  // Only what lies in the face's zone is sliced finely.
+  slice(solid, Vec3::UnitY(), std::array{zone[0], zone[1]});
   std::array<std::vector<Triangle>, 2> sides;
+  std::erase_if(solid.triangles, [&](const Triangle& triangle) {
+    const auto y_of = [&](std::size_t i) { return solid.vertices[triangle[i]].position.y(); };
+    const double y = (y_of(0) + y_of(1) + y_of(2)) / 3;
+    if (y >= zone[0] && y <= zone[1]) return false;
+    const std::size_t side = y > zone[1] ? 1 : 0;
+    add_beside_zone(solid, triangle, zone[static_cast<Eigen::Index>(side)], face, sides[side]);
+    return true;
+  });
+  slice_at_creases(solid, face);
   for (const Triangle& triangle : solid.triangles) {
     const Halves halves =
         halve(solid, triangle, [&](const Vec3& point) { return point.y() - face.y_at(point); });

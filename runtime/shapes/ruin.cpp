@@ -11,19 +11,17 @@ constexpr double side_reach = 40;   // a bridge that winds back further off than
 
 using Body = std::vector<Solid>;
 
-/// All faces have their creases in the same places, so that a body is sliced only once.
 CutFace jagged_face(double y, double tooth, Key key) {
   CutFace face{{}, {}};
   constexpr int teeth = 32;
   for (int i = -teeth; i <= teeth; ++i) {
     const Key own = mix_cell(key, i, 0);
     const double slant = std::sin(i * 0.3 + 6 * draw(key, 0)) * tooth;
-    face.across.emplace_back((i + 0.7 * fraction_of(mix_cell(0, i, 0))) * 0.8,
+    face.across.emplace_back((i + 0.7 * draw(own, 0)) * 0.8,
                              y + slant + (draw(own, 1) - 0.5) * 1.6 * tooth);
     // Creases lie close together at the deck, and further apart among ribs and cables.
-    face.upward.emplace_back(
-        (i + 0.7 * fraction_of(mix_cell(0, i, 1))) * (0.45 + 0.1 * std::abs(i)),
-        (draw(own, 3) - 0.5) * 0.7 * tooth);
+    face.upward.emplace_back((i + 0.7 * draw(own, 2)) * (0.45 + 0.1 * std::abs(i)),
+                             (draw(own, 3) - 0.5) * 0.7 * tooth);
   }
   return face;
 }

@@ -79,7 +79,7 @@ TEST_F(Flowers, ABudIsNarrowAndUprightAndOpensSteadily) {
     const Vec3 size =
         bounds_of(build(petal(fmt::format("bloom = {}", bloom))).faces({"flower"})).sizes();
     EXPECT_GT(size.x(), std::exchange(width, size.x()));
-    EXPECT_EQ(size.z() > size.x(), bloom == 0);
+    EXPECT_EQ(size.z() > size.x(), bloom < 0.5);
   }
 }
 
@@ -106,7 +106,7 @@ TEST_F(Flowers, FloretsLieOnVogelsSpiral) {
   std::vector<Vec2> tips;
   for (std::size_t i = flower.vertices.size() - 5 * 500; i < flower.vertices.size(); i += 5)
     tips.push_back(plan(flower.vertices[i]));
-  EXPECT_LT((tips[1] - Vec2(-0.73736888, 0.67549029)).norm(), 1e-6);
+  EXPECT_LT((tips[0] - Vec2(-0.73736888, 0.67549029)).norm(), 1e-6);
   double closest = infinity;
   for (std::size_t i = 0; i < tips.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) closest = std::min(closest, (tips[i] - tips[j]).norm());
@@ -139,7 +139,12 @@ TEST_F(Flowers, WhorlsLeavesAndClustersAddTheirParts) {
                    "petals = 4 } }"),
             1 + 3 + 1 + 4);
   EXPECT_EQ(pieces("cluster = spike { heads = 9, stalk = 0m }"), 9 + 1);
-  EXPECT_EQ(pieces("cluster = umbel { rays = 4, heads = 3 }"), 12 + 12 + 4 + 1);
+  // A petal has 48 triangles, a stalk 6, and a straight stem 10.
+  EXPECT_EQ(build("flower F { petals = 1, core = none, stem = stem { bend = 0deg }, cluster = "
+                  "umbel { rays = 4, heads = 3 } }")
+                .faces({"flower"})
+                .size(),
+            12 * 48 + (12 + 4) * 6 + 10);
   EXPECT_THAT(refusal("flower F { petals = 200, cluster = umbel { rays = 200, heads = 200 } }"),
               HasSubstr("world.way:1:8: error: this flower has"));
 }

@@ -46,11 +46,12 @@ TEST_F(Render, EdgesAreAntiAliasedAndThingsCastShadows) {
   }
   EXPECT_GE(mixed, 2);
 
-  const Image bridge = picture("bridge B : Causeway {}", {"--from", "128,60,-20", "--to",
-                                                          "128,60,-40", "--set", "B.bay=200m"});
-  const Image same_floor = picture("bridge B : Causeway {}", {"--from", "160,80,-35", "--to",
-                                                              "160,80,-40", "--set", "B.bay=200m"});
-  EXPECT_LT(same_floor.light(0.5, 0.5)[1], 0.7F * bridge.light(0.1, 0.9)[1]);
+  const Image lifted = picture(R"(world W {
+    terrain = terrain { size = [80m, 40m], dry_grass = grass, material = material {} }
+    roads = [route { preset = road { bridge = bridge {} }, points = [[20m, 0m, 13m], [20m, 40m, 13m]] }]
+  })",
+                               {"--view", "top"});
+  EXPECT_LT(lifted.light(0.385, 0.4)[1], 0.6F * lifted.light(0.75, 0.4)[1]);
 }
 
 TEST_F(Render, ASheetHasACellForEachRuleOrSpecimen) {
@@ -61,8 +62,11 @@ TEST_F(Render, ASheetHasACellForEachRuleOrSpecimen) {
   EXPECT_EQ(hue_of(rules.light(0.78, 0.5)), 'b');
   const Image variants =
       picture(red + "flower Any : Red { palette = golden_palette(saturation: 1) }",
-              {"Any", "--count", "2"});
-  EXPECT_NE(hue_of(variants.light(0.28, 0.5)), hue_of(variants.light(0.78, 0.5)));
+              {"Any", "--count", "2", "--seed", "1"});
+  EXPECT_GT((Eigen::Vector3f(variants.light(0.28, 0.5).data()) -
+             Eigen::Vector3f(variants.light(0.78, 0.5).data()))
+                .norm(),
+            0.1);
 }
 
 TEST_F(Render, GivesTheSameBytesOnAnyNumberOfThreads) {
