@@ -16,7 +16,7 @@ constexpr int depth_limit = 1000;
 
 }  // namespace
 
-Lowering::Lowering(Program& program, const Operators& operators, const Modules& modules,
+Lowering::Lowering(Program& program, const Operators& operators, Modules& modules,
                    const Module& entry, Diagnostics& diagnostics)
     : program_(program),
       graph_(program, operators),

@@ -13,8 +13,8 @@ namespace wayside {
 /// passes through everything else in silence. Each group of methods has its own source file.
 class Lowering {
  public:
-  Lowering(Program& program, const Operators& operators, const Modules& modules,
-           const Module& entry, Diagnostics& diagnostics);
+  Lowering(Program& program, const Operators& operators, Modules& modules, const Module& entry,
+           Diagnostics& diagnostics);
 
   /// Replaces a property's expression, as `--set` does. Comes before `lower_file`.
   void set(const std::string& setting, Sources& sources);
@@ -116,7 +116,7 @@ class Lowering {
 
   Program& program_;
   GraphBuilder graph_;
-  const Modules& modules_;
+  Modules& modules_;
   const Module& entry_;
   Diagnostics& diagnostics_;
 

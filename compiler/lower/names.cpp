@@ -148,8 +148,14 @@ NodeId Lowering::context_field(NodeId context, const Syntax& name) {
 NodeId Lowering::unknown(std::string_view what, const Syntax& name, const Scope& scope,
                          const std::vector<std::string>& known) {
   if (scope.module->has_gaps) return invalid;
-  return report(name.location, fmt::format("`{}` is not a known {}", name.text(), what),
-                suggest(name.text(), known));
+  std::string hint = suggest(name.text(), known);
+  for (const Module* library : modules_.all_shipped()) {
+    const std::filesystem::path file = library->source().name;
+    if (file.parent_path().filename() == "rules" && library->rules.contains(name.text())) {
+      hint = fmt::format("add `import \"{}\"`", file.stem().string());
+    }
+  }
+  return report(name.location, fmt::format("`{}` is not a known {}", name.text(), what), hint);
 }
 
 std::vector<std::string> Lowering::names_in(const Scope& scope, bool functions) const {

@@ -166,6 +166,10 @@ Diagnostic mismatch(const Argument& value, const Type& wanted, std::string_view 
   std::string hint = unit_hint(*value.syntax, value.type, wanted);
   if (wanted.base == Base::part && value.type.base == Base::mesh) {
     hint = "give it a role and a material, as in `|> part(\"structure\", Concrete)`";
+  } else if (wanted.base == Base::rule && value.syntax->tag == Tag::string) {
+    hint = "write the rule's name without quotes";
+  } else if (wanted == Type{Base::number} && value.type == Type{Base::number, {0, 1}}) {
+    hint = "a slope is its rise over its run, as in `100%` or `tan(45deg)`";
   } else if (fits(value.type, wanted.item()) && wanted.depth > 0) {
     hint = "put it in `[ ]`";
   }

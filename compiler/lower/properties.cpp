@@ -76,8 +76,8 @@ NodeId Lowering::constrain(NodeId value, Instance& self, const Declaration& decl
     bounds = definition(param[3], param[0].text(), declaration.layer->scope_for(self), at);
     bounds = expect(argument(param[3], bounds), {Base::range, type.dimension}, "the bounds");
   }
-  const Constraint* constraint =
-      program_.constants.make(Constraint{param[0].text(), type, is_whole(declaration)});
+  const Constraint* constraint = program_.constants.make(
+      Constraint{param[0].text(), type, is_whole(declaration), param[2].text().ends_with('%')});
   const NodeId rule = graph_.constant({Base::any}, Value::of(constraint));
   const NodeId checked = graph_.call("<within>", {value, rule, bounds}, type, at);
   // A bound that constants break is a mistake even if nothing reads the property.

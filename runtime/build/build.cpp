@@ -47,6 +47,14 @@ const Rule& rule_to_build(const Program& program) {
 BuildReport build(const Program& program, const Rule& rule, const BuildOptions& options,
                   Sources& sources, Diagnostics& warnings) {
   return blaming(rule.location, [&] {
+    for (const char* extension : {".gltf", ".fbx", ".obj"}) {
+      if (!has_extension(options.output, extension)) continue;
+      warnings.push_back({{},
+                          fmt::format("{} will be a folder of chunks", options.output.string()),
+                          "for one file, end its name in .glb",
+                          {},
+                          Severity::warning});
+    }
     Output output(options.output);
     return build_into(output, program, rule, options, sources, warnings);
   });

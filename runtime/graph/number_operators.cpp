@@ -20,16 +20,17 @@ Value within(Value value, int depth, const Constraint& constraint, const Range* 
     return value;
   }
   const double number = value.number();
+  const auto shown = [&](double own) {
+    return constraint.in_percent ? show(own * 100, {}) + '%' : show(own, constraint.type.dimension);
+  };
   const auto refuse = [&](std::string_view need) {
-    throw Problem(fmt::format("`{}` must be {}, but is {}", constraint.property, need,
-                              show(number, constraint.type.dimension)));
+    throw Problem(
+        fmt::format("`{}` must be {}, but is {}", constraint.property, need, shown(number)));
   };
   if (!std::isfinite(number)) refuse("a finite number");
   if (constraint.whole && number != std::round(number)) refuse("a whole number");
-  if (bounds != nullptr && (number < bounds->low || number > bounds->high)) {
-    refuse(fmt::format("in {} .. {}", show(bounds->low, constraint.type.dimension),
-                       show(bounds->high, constraint.type.dimension)));
-  }
+  if (bounds != nullptr && (number < bounds->low || number > bounds->high))
+    refuse(fmt::format("in {} .. {}", shown(bounds->low), shown(bounds->high)));
   return value;
 }
 

@@ -96,6 +96,7 @@ struct Constraint {
   std::string_view property;
   Type type;
   bool whole = false;
+  bool in_percent = false;  ///< As its default is written.
 };
 
 }  // namespace wayside

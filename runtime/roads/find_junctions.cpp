@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "runtime/roads/footprint.hpp"
 #include "runtime/roads/junction_outline.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
@@ -100,6 +101,30 @@ void claim_contacts(std::span<const Road> roads, std::span<const Contact> contac
   }
 }
 
+/// Where two roads alone meet end to end, the narrower needs room to widen.
+void claim_tapers(std::span<const Road> roads, Claims& claims) {
+  if (std::ranges::all_of(roads, [&](const Road& road) {
+        return road.preset().half_width() == roads.front().preset().half_width();
+      }))
+    return;
+  for (const Junction& junction : claims.junctions()) {
+    if (junction.pieces.size() != 2) continue;
+    const auto inward = [&](const Piece& piece) -> Vec2 {
+      const Road& road = roads[piece.road];
+      if (piece.interval.from == 0) return road.stations.front().heading;
+      return piece.interval.to == road.length() ? Vec2(-road.stations.back().heading)
+                                                : Vec2::Zero();
+    };
+    for (const auto& [own, other] : {std::pair(junction.pieces[0], junction.pieces[1]),
+                                     {junction.pieces[1], junction.pieces[0]}}) {
+      const double length = taper_length(roads[own.road].preset(), inward(own),
+                                         roads[other.road].preset(), inward(other));
+      if (length > 0)
+        claims.add(own.road, around(own.interval.from == 0 ? 0 : own.interval.to, length + 1));
+    }
+  }
+}
+
 /// In a tight bend the inner edge would be too steep, or even run backwards.
 void claim_folds(std::span<const Road> roads, Claims& claims) {
   for (std::uint32_t number = 0; number < roads.size(); ++number) {
@@ -123,6 +148,7 @@ std::vector<Junction> find_junctions(std::span<const Road> roads,
   Claims claims(roads);
   claim_contacts(roads, contacts, claims);
   claim_folds(roads, claims);
+  claim_tapers(roads, claims);
 
   // An outline that reaches one of its own arms needs longer trims, which may join it to others.
   constexpr int attempts = 12;
@@ -144,7 +170,8 @@ std::vector<Junction> find_junctions(std::span<const Road> roads,
       const Vec2 place = road.at(failed->pieces.front().interval.middle()).position;
       throw Fault(road.drawn().location,
                   fmt::format("cannot pave the junction of road \"{}\" near ({:.0f}, {:.0f})",
-                              road.drawn().id, place.x(), place.y()));
+                              road.drawn().id, place.x(), place.y()),
+                  "move the roads there a little further apart");
     }
     finished.clear();
     for (Junction& junction : junctions) {

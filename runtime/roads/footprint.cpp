@@ -11,7 +11,7 @@ double free_radius(const Junction& junction, std::span<const Road> roads) {
   double sidewalk = 0;
   for (const Piece& piece : junction.pieces)
     sidewalk = std::max(sidewalk, roads[piece.road].preset().border.sidewalk);
-  return sidewalk + 0.6;
+  return (junction.is_cramped ? 0 : sidewalk) + 0.6;
 }
 
 double kerb_radius(const Junction& junction, std::span<const Road> roads) {
@@ -63,6 +63,8 @@ struct RoadEnd {
   Station station;
   double half_width;
   Vec2 inward;
+  const Road* road;
+  Interval piece;
 };
 
 std::vector<RoadEnd> ends_in(const Junction& junction, std::span<const Road> roads) {
@@ -72,9 +74,11 @@ std::vector<RoadEnd> ends_in(const Junction& junction, std::span<const Road> roa
     if (road.is_closed) continue;
     const double half_width = road.preset().half_width();
     if (interval.from == 0)
-      ends.push_back({road.stations.front(), half_width, road.stations.front().heading});
+      ends.push_back(
+          {road.stations.front(), half_width, road.stations.front().heading, &road, interval});
     if (interval.to == road.length())
-      ends.push_back({road.stations.back(), half_width, -road.stations.back().heading});
+      ends.push_back(
+          {road.stations.back(), half_width, -road.stations.back().heading, &road, interval});
   }
   return ends;
 }
@@ -99,7 +103,35 @@ Ring elbow(const RoadEnd& a, const RoadEnd& b) {
   return convex_hull(points);
 }
 
+/// Widens the end of a road to that of the one that it goes on from.
+void add_taper(const RoadEnd& narrow, const RoadEnd& wide, std::vector<Ring>& shapes) {
+  const double length =
+      std::min(taper_length(narrow.road->preset(), narrow.inward, wide.road->preset(), wide.inward),
+               narrow.piece.length() - 1);
+  const int steps = static_cast<int>(length / 2);
+  const double way = narrow.station.distance == 0 ? 1 : -1;
+  std::array<Vec2, 4> quad = {plan(wide.station.point(wide.half_width, 0)),
+                              plan(wide.station.point(-wide.half_width, 0))};
+  for (int step = 1; step <= steps; ++step) {
+    const double t = static_cast<double>(step) / steps;
+    const Station station = narrow.road->at(narrow.station.distance + way * length * t);
+    const double half_width = mix(wide.half_width, narrow.half_width, ease(t));
+    quad[2] = plan(station.point(half_width, 0));
+    quad[3] = plan(station.point(-half_width, 0));
+    shapes.push_back(convex_hull(quad));
+    std::copy_n(quad.begin() + 2, 2, quad.begin());
+  }
+}
+
 }  // namespace
+
+double taper_length(const Preset& narrow, const Vec2& narrow_inward, const Preset& wide,
+                    const Vec2& wide_inward) {
+  constexpr double length_per_width = 7;
+  return narrow_inward.dot(wide_inward) < -0.85
+             ? length_per_width * std::max(0.0, wide.half_width() - narrow.half_width())
+             : 0;
+}
 
 std::optional<Ring> simple_footprint(const Junction& junction, std::span<const Road> roads) {
   if (junction.pieces.size() != 2 || ends_in(junction, roads).size() > 1) return std::nullopt;
@@ -138,6 +170,7 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
         partner = &other;
     }
     if (partner != nullptr) shapes.push_back(elbow(end, *partner));
+    if (partner != nullptr && junction.pieces.size() == 2) add_taper(end, *partner, shapes);
   }
   constexpr double hairline = 0.01;  // the seams between shapes would look like corners
   Region region;

@@ -37,6 +37,7 @@ struct Junction {
   std::vector<Vec3> vertices = {};
   std::vector<Triangle> triangles = {};
   bool is_deck = false;
+  bool is_cramped = false;  ///< Its gaps may be too narrow for its sidewalks.
   Vec3 centre = Vec3::Zero();
 };
 

@@ -157,6 +157,29 @@ void add_corner(const Vec3& before, const Vec3& at, const Vec3& after, double di
   add(out);
 }
 
+/// Narrows a sidewalk to the widest disc that fits beside each point without touching any kerb.
+void fit_sidewalk(std::span<EdgePoint> edge, const Junction& junction) {
+  std::vector<Box2> probes;
+  for (const Kerb& kerb : junction.kerbs) {
+    for (std::size_t i = 1; i < kerb.vertices.size(); ++i) {
+      const Vec2 from = plan(junction.vertices[kerb.vertices[i - 1]]);
+      const Vec2 to = plan(junction.vertices[kerb.vertices[i]]);
+      const int steps = 1 + static_cast<int>(2 * (to - from).norm());
+      for (int step = 0; step <= steps; ++step)
+        probes.emplace_back(mix(from, to, static_cast<double>(step) / steps));
+    }
+  }
+  const BoxTree tree(probes);
+  for (EdgePoint& point : edge) {
+    tree.each_in(box_around(plan(point.position), 2.5 * point.sidewalk), [&](std::uint32_t probe) {
+      const Vec2 offset = probes[probe].min() - plan(point.position);
+      const double ahead = offset.dot(plan(point.outward));
+      if (ahead > 0.15)
+        point.sidewalk = std::min(point.sidewalk, 0.9 * offset.squaredNorm() / (2 * ahead));
+    });
+  }
+}
+
 /// The preset whose sidewalk a kerb has.
 const Preset& preset_along(const Kerb& kerb, const Junction& junction,
                            std::span<const Road> roads) {
@@ -215,6 +238,7 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
     point.kerb_height = mix(start.kerb_height, end.kerb_height, t);
     point.verge = mix(start.verge, end.verge, t);
   }
+  if (junction.is_cramped) fit_sidewalk(kerb.arms ? std::span(edge).subspan(1, edge.size() - 2) : edge, junction);
   return edge;
 }
 

@@ -165,6 +165,9 @@ void triangulate_junction(Junction& junction, std::span<const Road> roads, int a
   if (const std::optional<Ring> ring = simple_footprint(junction, roads);
       ring && fill(junction, roads, {*ring}))
     return;
+  if (fill(junction, roads, general_footprint(junction, roads, attempt)) || attempt == 0) return;
+  // Longer trims do not help where two arms run on side by side, nearer than another's sidewalks.
+  junction.is_cramped = true;
   fill(junction, roads, general_footprint(junction, roads, attempt));
 }
 

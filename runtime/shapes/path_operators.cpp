@@ -164,6 +164,11 @@ void define_point_members(Operators& all) {
          [](const Point& p) { return p.side; });
   define(all, ".above_deck(point: point) -> length", "Its height over the road; negative below.",
          [](const Point& p) { return p.position.z() - p.deck; });
+  define(all, ".road_below(point: point) -> length",
+         "How far aside the nearest road under it is; at most 100m.",
+         [](const Point& p, const Ground& ground) {
+           return ground.distance_to_road_below(p.position, 100);
+         });
   define(all, ".clearance(point: point) -> length", "Its height over the shaped ground.",
          [](const Point& p, const Ground& ground) {
            return p.position.z() - ground.height_at(plan(p.position));

@@ -132,6 +132,15 @@ TEST_F(Bridges, EveryStyleKeepsOffTheRoadsBelow) {
   }
 }
 
+TEST_F(Bridges, ADeckThatRunsAlongOverARoadStandsOnPortals) {
+  height_ = "0m";
+  const Scene scene =
+      pave(R"({"points": [[100, 200, 9], [340, 200, 9]]}, {"points": [[50, 200], [400, 200]]})",
+           {.pieces = 2});
+  EXPECT_GE(bodies(scene, "pier").size(), 20);
+  EXPECT_EQ(loose_parts_in(scene), "");
+}
+
 TEST_F(Bridges, RampsForkInTheAirOnSteepCurvedDecks) {
   height_ = "0m";
   rules_ = "road R { sidewalk = 1.5m }";

@@ -55,6 +55,31 @@ TEST_F(Network, LikeRoadsEndToEndAreOneRoad) {
   EXPECT_EQ(built("junctions").size(), 0);
 }
 
+TEST_F(Network, AWideRoadTapersEvenlyIntoANarrowOne) {
+  rules_ = "road R {}\nroad Wide { lanes = 4, sidewalk = 3m }";
+  const Surface paving(
+      pave(
+          R"({"points": [[0, 50], [100, 50]]}, {"preset": "Wide", "points": [[100, 50], [200, 50]]})")
+          .paving());
+  EXPECT_NEAR(bounds_of(paving.faces()).sizes().y(), 14, 0.05);
+  for (const double side : {-1, 1}) {
+    EXPECT_EQ(paving.heights_at({87.75, 50 + side * 5.1}).size(), 1);
+    EXPECT_EQ(paving.heights_at({87.75, 50 + side * 5.4}).size(), 0);
+  }
+}
+
+TEST_F(Network, AStreetWithSidewalksCrossesTwoCloseCarriageways) {
+  rules_ = "road R {}\nroad Street { sidewalk = 2m }";
+  for (const double apart : {8.6, 9.5, 11.0, 12.0}) {
+    for (const int skew : {0, 7, 20, 60}) {
+      pave(fmt::format(
+          R"({{"points": [[0, 100], [200, 100]]}}, {{"points": [[0, {0}], [200, {0}]]}}, {{"preset": "Street", "points": [[100, 0], [{1}, 200]]}})",
+          100 + apart, 100 + skew));
+      EXPECT_GE(built("stretches").size(), 6);
+    }
+  }
+}
+
 TEST_F(Network, ALoopClosesAndKeepsItsIsland) {
   const Scene scene =
       pave(R"({"points": [[100, 100], [200, 100], [200, 200], [100, 200], [100, 100]]})");

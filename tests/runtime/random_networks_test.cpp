@@ -57,14 +57,20 @@ class Layout {
     return line;
   }
 
-  /// A second junction as little as 1 m from the first, a road right across, or a loop.
+  /// A second junction as little as 1 m from the first, a road right across, a loop, or a
+  /// second carriageway.
   void add_extra() {
     const std::vector<Vec2> arm = lines_[static_cast<std::size_t>(dice_.whole(0, 1))];
     const Vec2 from = centre_ + (arm[1] - arm[0]).normalized() *
                                     dice_.between(1, std::min(30.0, (arm[1] - arm[0]).norm()));
     const double angle = dice_.between(0, 2 * pi);
     std::vector<Vec2> line = wander(from, angle, dice_.between(20, 90));
-    const int kind = dice_.whole(0, 2);
+    const int kind = dice_.whole(0, 3);
+    if (kind == 3) {
+      const Vec2 aside = right_of((arm[1] - arm[0]).normalized()) * dice_.between(5, 18);
+      line = {centre_};
+      for (const Vec2& point : arm) line.emplace_back(point + aside);
+    }
     if (kind == 1) line.insert(line.begin(), from - direction(angle) * dice_.between(1, 60));
     if (kind == 2) {
       const double radius = dice_.between(4, 35);
