@@ -4,6 +4,7 @@ wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE GEOS::geos_c TBB::tbb)
 target_include_directories(wayside_geometry SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 wayside_layer(runtime/terrain USES wayside_geometry PRIVATE TBB::tbb)
+wayside_layer(runtime/streets USES wayside_geometry PRIVATE TBB::tbb)
 wayside_layer(runtime/roads USES wayside_terrain wayside_schema PRIVATE TBB::tbb)
 wayside_layer(runtime/shapes USES wayside_geometry wayside_graph)
 wayside_layer(runtime/flora USES wayside_geometry)
@@ -13,6 +14,8 @@ wayside_layer(runtime/formats
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${STB_LIBRARY} TBB::tbb TinyGLTF::TinyGLTF)
 wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
-wayside_layer(runtime/build USES wayside_render wayside_shapes wayside_flora PRIVATE TBB::tbb)
+wayside_layer(runtime/build
+  USES wayside_render wayside_streets wayside_shapes wayside_flora
+  PRIVATE TBB::tbb)
 
 add_library(wayside::runtime ALIAS wayside_build)

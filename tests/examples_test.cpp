@@ -20,10 +20,8 @@ TEST_F(Examples, BuildWithoutWarningOrFault) {
 TEST_F(Examples, GiveTheSameBytesOnAnyNumberOfThreads) {
   for (const std::string threads : {"1", "8"}) {
     for (const char* output : {"/folder", "/one.glb"}) {
-      ASSERT_EQ(
-          run({"build", WAYSIDE_ROOT "/examples/gorge.way", "-j", threads, "-o", threads + output})
-              .status,
-          0);
+      const std::string example = WAYSIDE_ROOT "/examples/gorge.way";
+      ASSERT_EQ(run({"build", example, "-j", threads, "-o", threads + output}).status, 0);
     }
   }
   EXPECT_GT(snapshot("1").size(), 10);

@@ -170,7 +170,7 @@ void Lowering::finish(Instance& instance) {
   const Layer& own = *instance.top;
   if (!own.body->location.source->shipped)
     check_unused(own.lets, own.functions, own.scope_for(instance));
-  if (rule.kind == Kind::network) list_presets(instance);
+  if (rule.kind == Kind::network || rule.kind == Kind::streets) list_presets(instance);
 }
 
 void Lowering::list_presets(Instance& network) {

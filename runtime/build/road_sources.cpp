@@ -14,32 +14,95 @@ constexpr std::size_t road_file_limit = std::size_t{512} << 20U;  // bytes
 
 }  // namespace
 
-void RoadSources::add_rule(const Rule& rule) {
-  Arena arena;
-  Kernel kernel = job_.kernel(arena);
-  if (rule.kind == Kind::route) {
-    add_route(rule, kernel);
-  } else {
-    add_network(rule, kernel);
+std::span<const RoadSource> RoadSources::add_rule(const Rule& rule) {
+  const auto [entry, is_new] = added_.try_emplace(&rule, sources_.size(), 0);
+  auto& [first, count] = entry->second;
+  if (is_new) {
+    Arena arena;
+    Kernel kernel = job_.kernel(arena);
+    if (rule.kind == Kind::route) {
+      add_route(rule, kernel);
+    } else {
+      add_network(rule, kernel);
+    }
+    count = sources_.size() - first;
   }
+  return all().subspan(first, count);
+}
+
+Preset RoadSources::values_of(const Rule& preset, std::string_view id,
+                              std::optional<double> width) {
+  if (const auto known = fixed_.find({&preset, width}); known != fixed_.end()) return known->second;
+  arena_.reset();
+  Kernel kernel = job_.kernel(arena_);
+  kernel.bind(Input::thing, hash_text(id));
+  Preset values = read_preset(kernel, preset, width, job_.materials);
+  if ((kernel.inputs_read() & set_of(Input::thing)) == 0)
+    fixed_.emplace(std::pair(&preset, width), values);
+  return values;
 }
 
 void RoadSources::add(DrawnRoad road, const Rule& preset) {
   check(road);
+  if (road.preset.empty() && preset.name != name_of(Kind::road)) road.preset = preset.name;
   const auto style =
       static_cast<std::size_t>(std::ranges::find(styles_, &preset) - styles_.begin());
   if (style == styles_.size()) styles_.push_back(&preset);
-  if (const auto known = fixed_.find({&preset, road.width}); known != fixed_.end()) {
-    sources_.push_back({std::move(road), known->second, style});
-    return;
-  }
-  arena_.reset();
-  Kernel kernel = job_.kernel(arena_);
-  kernel.bind(Input::thing, hash_text(road.id));
-  Preset values = read_preset(kernel, preset, road.width, job_.materials);
-  if ((kernel.inputs_read() & set_of(Input::thing)) == 0)
-    fixed_.emplace(std::pair(&preset, road.width), values);
+  Preset values = values_of(preset, road.id, road.width);
   sources_.push_back({std::move(road), std::move(values), style});
+}
+
+void RoadSources::add_named(DrawnRoad road, const Rule& owner, const Rule& fallback) {
+  const auto named = owner.presets.find(road.preset);
+  if (!road.preset.empty() && named == owner.presets.end()) {
+    std::vector<std::string> known;
+    for (const auto& [preset, rule] : owner.presets) known.push_back(preset);
+    const std::string hint = suggest(road.preset, known);
+    throw Fault(
+        {road.location,
+         fmt::format(R"(road "{}" has the unknown preset "{}")", road.id, road.preset),
+         hint.empty() ? "declare a road rule of that name, or import a library that has one" : hint,
+         {{owner.location, "presets are looked up from here"}}});
+  }
+  const Rule& preset = road.preset.empty() ? fallback : *named->second;
+  add(std::move(road), preset);
+}
+
+std::vector<DrawnRoad> RoadSources::read_file(const Text& name, const Location& named_at) {
+  return read_road_file(blaming(named_at,
+                                [&]() -> const Source& {
+                                  return read_text(name.file(), road_file_limit, job_.sources);
+                                }),
+                        job_.warnings);
+}
+
+void RoadSources::find_way(DrawnRoad& road, const Rule& preset, PathTerms terms) {
+  check(road);
+  const auto refuse = [&](std::string_view why, std::string hint = {}) {
+    throw Fault(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
+  };
+  if (road.has_heights || road.is_bezier)
+    refuse("finds its own way, so its points are a polyline without heights");
+  if (land_ == nullptr) return;
+  const Preset values = values_of(preset, road.id, road.width);
+  terms = {
+      values.max_grade,          values.max_cut,    std::min(values.max_fill, values.bridge_above),
+      values.outer_half_width(), terms.bridge_cost, terms.allows};
+  std::vector<Vec3> way;
+  for (std::size_t i = 1; i < road.points.size(); ++i) {
+    const Vec2 from = plan(road.points[i - 1]);
+    const Vec2 to = plan(road.points[i]);
+    if (!land_->bounds().contains(Box2(from).extend(to))) refuse("has a point off the terrain");
+    const auto leg = find_path(from, to, terms, *land_);
+    if (!leg) {
+      refuse(fmt::format("finds no way from ({:.0f}, {:.0f}) to ({:.0f}, {:.0f}) within {:g}%",
+                         from.x(), from.y(), to.x(), to.y(), 100 * values.max_grade),
+             "allow more `max_grade`, `max_cut` or `max_fill`, or add a point on the way");
+    }
+    way.insert(way.end(), leg->begin(), leg->end());
+  }
+  road.points = std::move(way);
+  road.has_heights = true;
 }
 
 void RoadSources::add_route(const Rule& route, Kernel& kernel) {
@@ -63,7 +126,8 @@ void RoadSources::add_route(const Rule& route, Kernel& kernel) {
   road.width = kernel.get<std::optional<double>>(route, "width");
   road.layer = kernel.get<int>(route, "layer");
   const Rule& preset = *kernel.get<const Rule*>(route, "preset");
-  if (preset.name != name_of(Kind::road)) road.preset = preset.name;
+  if (kernel.get<bool>(route, "find_path"))
+    find_way(road, preset, {.bridge_cost = kernel.get<double>(route, "bridge_cost")});
   add(std::move(road), preset);
 }
 
@@ -71,28 +135,12 @@ void RoadSources::add_network(const Rule& network, Kernel& kernel) {
   const auto* name = kernel.get<const Text*>(network, "source");
   if (name == nullptr)
     throw Fault(network.location, "a network needs a `source`", "as in `source = \"roads.json\"`");
-  const Source& source = blaming(network.location_of("source"), [&]() -> const Source& {
-    return read_text(name->file(), road_file_limit, job_.sources);
-  });
+
   const std::optional<bool> keeps_heights = is_second(kernel, network, "heights", "design", "keep");
   const Rule* fallback = kernel.get<const Rule*>(network, "preset");
-  for (DrawnRoad& road : read_road_file(source, job_.warnings)) {
+  for (DrawnRoad& road : read_file(*name, network.location_of("source"))) {
     if (!road.keeps_heights) road.keeps_heights = keeps_heights;
-    const auto named = network.presets.find(road.preset);
-    if (!road.preset.empty() && named == network.presets.end()) {
-      std::vector<std::string> known;
-      for (const auto& [preset, rule] : network.presets) known.push_back(preset);
-      const std::string hint = suggest(road.preset, known);
-      throw Fault({road.location,
-                   fmt::format(R"(road "{}" has the unknown preset "{}")", road.id, road.preset),
-                   hint.empty()
-                       ? "declare a road rule of that name, or import a library that has one"
-                       : hint,
-                   {{network.location, "presets are looked up from here"}}});
-    }
-    const Rule& preset = road.preset.empty() ? *fallback : *named->second;
-    if (road.preset.empty() && preset.name != name_of(Kind::road)) road.preset = preset.name;
-    add(std::move(road), preset);
+    if (!road.is_removed) add_named(std::move(road), network, *fallback);
   }
 }
 

@@ -2,17 +2,27 @@
 
 #include "runtime/build/job.hpp"
 #include "runtime/roads/road.hpp"
+#include "runtime/streets/find_path.hpp"
 
 namespace wayside {
 
 /// The roads of a world, each with its rule's values.
 class RoadSources {
  public:
-  explicit RoadSources(Job& job) : job_(job) {}
+  RoadSources(Job& job, const Heightfield* land) : job_(job), land_(land) {}
 
-  /// Adds the roads of a `route` or a `network`.
-  void add_rule(const Rule& rule);
+  /// Adds the roads of a `route` or a `network`, unless they are there already, and gives them.
+  std::span<const RoadSource> add_rule(const Rule& rule);
   void add(DrawnRoad road, const Rule& preset);
+  /// With the preset that the road names among those of `owner`, or else with `fallback`.
+  void add_named(DrawnRoad road, const Rule& owner, const Rule& fallback);
+
+  /// Replaces a road's points with the way between them, whose heights it keeps. Of the terms, it
+  /// takes only the bridge cost and what is allowed; the rest come from the preset.
+  void find_way(DrawnRoad& road, const Rule& preset, PathTerms terms);
+
+  std::vector<DrawnRoad> read_file(const Text& name, const Location& named_at);
+  Preset values_of(const Rule& preset, std::string_view id, std::optional<double> width);
 
   [[nodiscard]] std::span<const RoadSource> all() const { return sources_; }
   [[nodiscard]] const Rule& rule_of(const Road& road) const { return *styles_[road.source->style]; }
@@ -22,6 +32,8 @@ class RoadSources {
   void add_network(const Rule& network, Kernel& kernel);
 
   Job& job_;
+  const Heightfield* land_;
+  std::map<const Rule*, std::pair<std::size_t, std::size_t>> added_;
   Arena arena_;
   std::vector<RoadSource> sources_;
   std::vector<const Rule*> styles_;

@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::size_t specimen_limit = 10'000;
 
+// The gorge under specimen bridges.
+constexpr double cell = 4;
+constexpr int rows_each = 30;
+
 DrawnRoad specimen_road(const Rule& rule, std::size_t number, std::vector<Vec3> points) {
   DrawnRoad road;
   road.id = fmt::format("{} {}", rule.name, number + 1);
@@ -30,9 +34,7 @@ void lay_out_roads(Job& job, const Rule& rule, Site& site) {
   }
 }
 
-void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
-  constexpr double cell = 4;
-  constexpr int rows_each = 30;
+Land gorge_for(Job& job, const Rule& rule) {
   Arena arena;
   Kernel kernel = job.kernel(arena);
   const auto length = kernel.get<double>(rule, "specimen_length");
@@ -49,7 +51,11 @@ void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
           static_cast<float>(-depth * ease(inside / std::min(depth + 8, length / 2))));
     }
   }
-  site.land = load_land(job, *job.program.plain.at(Kind::terrain), std::move(gorge));
+  return load_land(job, *job.program.plain.at(Kind::terrain), std::move(gorge));
+}
+
+void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
+  const double width = site.land->field.bounds().max().x();
   site.bridge = &rule;
   for (std::size_t i = 0; i < job.options.count; ++i) {
     const double north = (static_cast<double>(i) + 0.5) * rows_each * cell;
@@ -60,32 +66,58 @@ void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
   }
 }
 
-}  // namespace
-
-Site load_site(Job& job, const Rule& rule) {
-  Site site{{}, RoadSources(job)};
+std::optional<Land> land_for(Job& job, const Rule& rule) {
   if (job.options.count > specimen_limit)
     throw Problem(fmt::format("--count is at most {} for a road or a bridge", specimen_limit));
-  if (rule.kind == Kind::road) lay_out_roads(job, rule, site);
-  if (rule.kind == Kind::bridge) lay_out_bridges(job, rule, site);
-  if (rule.kind == Kind::terrain) site.land = load_land(job, rule);
-  if (rule.kind != Kind::world) return site;
+  if (rule.kind == Kind::bridge) return gorge_for(job, rule);
+  Arena arena;
+  const Rule* terrain = rule.kind == Kind::world
+                            ? job.kernel(arena).get<const Rule*>(rule, "terrain")
+                        : rule.kind == Kind::terrain ? &rule
+                                                     : nullptr;
+  return terrain != nullptr ? std::optional(load_land(job, *terrain)) : std::nullopt;
+}
 
+void read_world(Job& job, const Rule& rule, Site& site) {
   Arena arena;
   Kernel kernel = job.kernel(arena);
-  if (const auto* terrain = kernel.get<const Rule*>(rule, "terrain"))
-    site.land = load_land(job, *terrain);
-  for (const Value roads : kernel.get<List>(rule, "roads")) site.roads.add_rule(roads.as<Rule>());
   for (const Value scatter : kernel.get<List>(rule, "scatter"))
     site.scatters.push_back(scatter.as<const Rule*>());
   if (!site.land && !site.scatters.empty()) {
     throw Fault(rule.location_of("scatter"), "a scatter needs a terrain, which says where it ends",
                 "level ground is `terrain = terrain { size = [100m, 100m] }`");
   }
+  // Towns grow from the drawn roads, wherever in the list those are.
+  std::vector<const Rule*> towns;
+  for (const Value value : kernel.get<List>(rule, "roads")) {
+    const Rule* roads = value.as<const Rule*>();
+    if (roads->kind == Kind::streets) {
+      towns.push_back(roads);
+    } else {
+      site.roads.add_rule(*roads);
+    }
+  }
+  job.end_stage("inputs");
+  for (const Rule* town : towns)
+    add_town(job, *town, site.land ? &*site.land : nullptr, site.roads, site.field_marks);
+  site.has_town = !towns.empty();
+  if (site.has_town) job.end_stage("streets");
   if (!site.land && site.roads.all().empty())
     throw Fault(rule.location,
                 "this world has no terrain and no roads, so there is nothing to build");
-  return site;
+}
+
+}  // namespace
+
+Site::Site(Job& job, const Rule& rule)
+    : land(land_for(job, rule)), roads(job, land ? &land->field : nullptr) {
+  if (rule.kind == Kind::road) lay_out_roads(job, rule, *this);
+  if (rule.kind == Kind::bridge) lay_out_bridges(job, rule, *this);
+  if (rule.kind == Kind::world) {
+    read_world(job, rule, *this);
+  } else {
+    job.end_stage("inputs");
+  }
 }
 
 }  // namespace wayside

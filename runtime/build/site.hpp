@@ -1,19 +1,22 @@
 #pragma once
 
-#include "runtime/build/land.hpp"
-#include "runtime/build/road_sources.hpp"
+#include "runtime/build/towns.hpp"
 
 namespace wayside {
 
 /// The inputs of a world, read and evaluated.
 struct Site {
+  /// A terrain stands alone. A road is shown as a bend on level ground, and a bridge over a gorge.
+  Site(Job& job, const Rule& rule);
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
+
   std::optional<Land> land;
   RoadSources roads;
-  std::vector<const Rule*> scatters = {};
+  std::vector<const Rule*> scatters;
   const Rule* bridge = nullptr;  ///< If set, it carries every span.
+  bool has_town = false;
+  std::vector<FieldMark> field_marks;
 };
-
-/// A terrain stands alone. A road is shown as a bend on level ground, and a bridge over a gorge.
-Site load_site(Job& job, const Rule& rule);
 
 }  // namespace wayside

@@ -59,6 +59,9 @@ void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workb
   }
   for (const auto& [stretch, interval] : square.props)
     roadside.add_props(network.roads[stretch->road], interval);
+  for (const FieldMark& mark : plan.site.field_marks) {
+    if (square.area.contains(mark.position)) add_field_mark(mark, plan.earthworks, bench.meshes);
+  }
   writer.finish();
 }
 
@@ -95,10 +98,9 @@ void find_sights(const Network& network, Summary& summary) {
 }  // namespace
 
 void build_world(Job& job, const Rule& rule) {
-  const Site site = load_site(job, rule);
+  const Site site(job, rule);
   const Land* land = site.land ? &*site.land : nullptr;
   const Heightfield* field = land != nullptr ? &land->field : nullptr;
-  job.end_stage("inputs");
 
   const Network network = plan_network(site.roads.all(), field, job.warnings);
   job.end_stage("roads");
@@ -129,7 +131,7 @@ void build_world(Job& job, const Rule& rule) {
   tbb::parallel_invoke(
       [&] {
         if (output.is_folder())
-          output.add_file(roads_name, write_road_file(site.roads.all(), network));
+          output.add_file(roads_name, write_road_file(site.roads.all(), network, site.has_town));
       },
       [&] {
         job.write_chunks(squares.size(), [&](std::size_t number, Workbench& bench) {

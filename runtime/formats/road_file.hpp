@@ -9,6 +9,7 @@ namespace wayside {
 std::vector<DrawnRoad> read_road_file(const Source& source, Diagnostics& warnings);
 
 /// The roads as they were drawn, which build the same again, and beside them what was built.
-std::string write_road_file(std::span<const RoadSource> sources, const Network& network);
+std::string write_road_file(std::span<const RoadSource> sources, const Network& network,
+                            bool with_blocks);
 
 }  // namespace wayside

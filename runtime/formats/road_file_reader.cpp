@@ -106,6 +106,10 @@ class RoadReader {
     road_.is_bezier = is_second("curve", "polyline", "bezier").value_or(false);
     road_.keeps_heights = is_second("heights", "design", "keep");
     road_.width = number("width");
+    if (const Json* removed = field("removed")) {
+      if (!removed->is_boolean()) refuse("needs true or false as its \"removed\"");
+      road_.is_removed = removed->get<bool>();
+    }
     const double layer = number("layer").value_or(0);
     if (layer != std::round(layer) || std::abs(layer) > 100)
       refuse("needs a whole number from -100 to 100 as its \"layer\"");
@@ -166,7 +170,7 @@ class RoadReader {
 
   void warn_of_slips(Diagnostics& warnings) const {
     static const std::vector<std::string> known = {"id",      "preset", "points", "curve",
-                                                   "heights", "width",  "layer"};
+                                                   "heights", "width",  "layer",  "removed"};
     for (const auto& [key, value] : json_.items()) {
       if (std::ranges::count(known, key) > 0) continue;
       std::vector<std::string> lacking;

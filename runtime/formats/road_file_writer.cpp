@@ -7,6 +7,7 @@
 
 #include "runtime/formats/road_file.hpp"
 #include "runtime/geometry/polyline.hpp"
+#include "runtime/roads/blocks.hpp"
 
 namespace wayside {
 namespace {
@@ -85,7 +86,8 @@ void write_stretch(Writer& out, const Stretch& stretch, const Road& road) {
 
 }  // namespace
 
-std::string write_road_file(std::span<const RoadSource> sources, const Network& network) {
+std::string write_road_file(std::span<const RoadSource> sources, const Network& network,
+                            bool with_blocks) {
   Writer out;
   out.print(R"({{"roads":)");
   out.list(sources, ",\n", [&](const RoadSource& source) { write_road(out, source.drawn); });
@@ -99,6 +101,12 @@ std::string write_road_file(std::span<const RoadSource> sources, const Network& 
     out.print(",\n\"{}\":", is_deck ? "spans" : "stretches");
     out.list(stretches, ",\n", [&](const Stretch& stretch) {
       write_stretch(out, stretch, network.roads[stretch.road]);
+    });
+  }
+  if (with_blocks) {
+    out.print(",\n\"blocks\":");
+    out.list(find_blocks(network), ",\n", [&](const std::vector<Vec3>& block) {
+      out.list(block, ",", [&](const Vec3& corner) { out.place(corner); });
     });
   }
   out.print("}}\n");

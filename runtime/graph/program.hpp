@@ -52,7 +52,7 @@ struct Rule {
   std::string identity;  ///< What its draws are keyed by.
   Location location;
   std::vector<Property> properties = {};
-  /// For a network: the road rules in scope where it is written.
+  /// For a network or a town: the road rules in scope where it is written.
   std::map<std::string, const Rule*, std::less<>> presets = {};
 
   [[nodiscard]] bool is_named() const { return identity == name; }

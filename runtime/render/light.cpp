@@ -36,6 +36,7 @@ class Shader {
       : stage_(stage),
         eye_(camera.eye),
         size_(stage.bounds().sizes().norm()),
+        clear_air_(stage.bounds().exteriorDistance(camera.eye)),
         floor_(floor_under(stage.bounds().min().z())) {
     const Eigen::Matrix3d axes = camera.axes();
     const Vec2 right = plan(axes.col(0));
@@ -77,7 +78,8 @@ class Shader {
         gloss = 0.5 * square(1 - material.roughness) *
                 std::pow(std::max(hit->normal.dot((to_sun - ray).normalized()), 0.0), 30);
     }
-    const double haze = 1 - std::exp(-hit->distance / std::max(12'000.0, 12 * size_));
+    const double haze =
+        1 - std::exp(-std::max(0.0, hit->distance - clear_air_) / std::max(12'000.0, 12 * size_));
     return mix<Radiance>(colour * light + gloss + radiance_of(material.glow), sky(ray), haze);
   }
 
@@ -85,6 +87,7 @@ class Shader {
   const Stage& stage_;
   Vec3 eye_;
   double size_;
+  double clear_air_;  ///< Haze starts at the stage, so that a view from afar stays sharp.
   double floor_;
   Vec3 sun_;
   Material plain_;

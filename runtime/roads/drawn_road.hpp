@@ -19,6 +19,7 @@ struct DrawnRoad {
   bool is_bezier = false;
   std::optional<double> width;
   int layer = 0;
+  bool is_removed = false;  ///< It is not built, and in a town's edits takes out a street.
   Location location;
 
   [[nodiscard]] bool keeps() const { return keeps_heights.value_or(has_heights); }

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "runtime/geometry/disjoint_sets.hpp"
 #include "runtime/roads/footprint.hpp"
 #include "runtime/roads/junction_outline.hpp"
 #include "runtime/schema/diagnostic.hpp"
@@ -33,7 +34,7 @@ class Claims {
     return claim;
   }
 
-  void tie(std::size_t a, std::size_t b) { parents_[root(a)] = root(b); }
+  void tie(std::size_t a, std::size_t b) { groups_.join(a, b); }
 
   std::vector<Junction> junctions() {
     std::vector<std::size_t> order(pieces_.size());
@@ -55,7 +56,7 @@ class Claims {
     std::vector<Junction> junctions;
     std::map<std::size_t, std::size_t> numbers;
     for (const auto& [piece, claim] : merged) {
-      const auto [entry, is_new] = numbers.emplace(root(claim), junctions.size());
+      const auto [entry, is_new] = numbers.emplace(groups_.group(claim), junctions.size());
       if (is_new) junctions.emplace_back();
       junctions[entry->second].pieces.push_back(piece);
     }
@@ -68,17 +69,12 @@ class Claims {
     if (interval.from < shortest_stretch) interval.from = 0;
     if (interval.to > length - shortest_stretch) interval.to = length;
     pieces_.push_back({road, interval});
-    return parents_.emplace_back(parents_.size());
-  }
-
-  std::size_t root(std::size_t claim) {
-    while (parents_[claim] != claim) claim = parents_[claim] = parents_[parents_[claim]];
-    return claim;
+    return groups_.add();
   }
 
   std::span<const Road> roads_;
   std::vector<Piece> pieces_;
-  std::vector<std::size_t> parents_;
+  DisjointSets groups_;
 };
 
 Interval around(double distance, double reach) { return {distance - reach, distance + reach}; }

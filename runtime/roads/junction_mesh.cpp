@@ -238,7 +238,8 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
     point.kerb_height = mix(start.kerb_height, end.kerb_height, t);
     point.verge = mix(start.verge, end.verge, t);
   }
-  if (junction.is_cramped) fit_sidewalk(kerb.arms ? std::span(edge).subspan(1, edge.size() - 2) : edge, junction);
+  if (junction.is_cramped)
+    fit_sidewalk(kerb.arms ? std::span(edge).subspan(1, edge.size() - 2) : edge, junction);
   return edge;
 }
 

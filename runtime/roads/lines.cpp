@@ -11,6 +11,8 @@ void append(std::vector<Vec3>& points, const Vec3& point) {
   if (points.empty() || plan(point - points.back()).norm() > same_point) points.push_back(point);
 }
 
+}  // namespace
+
 std::vector<Vec3> flatten(const DrawnRoad& road) {
   std::vector<Vec3> points;
   if (!road.is_bezier) {
@@ -32,6 +34,8 @@ std::vector<Vec3> flatten(const DrawnRoad& road) {
   }
   return points;
 }
+
+namespace {
 
 bool are_alike(const RoadSource& a, const RoadSource& b) {
   return a.style == b.style && a.preset.section == b.preset.section &&

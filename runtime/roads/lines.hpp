@@ -13,6 +13,9 @@ struct Line {
   bool is_closed = false;
 };
 
+/// A road's points, with curves made of short chords and without repeats.
+std::vector<Vec3> flatten(const DrawnRoad& road);
+
 /// Flattens curves, and joins like roads where one goes on from another's end.
 std::vector<Line> join_lines(std::span<const RoadSource> sources);
 

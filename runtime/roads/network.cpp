@@ -70,17 +70,26 @@ void wish_heights(Road& road, const Heightfield* land) {
 }
 
 /// Traffic stops where it enters a junction of three or more arms, unless its road is the main one:
-/// of the highest priority there, and not shared with more than one other arm.
+/// of the highest priority there, and crossed by no other of that priority.
 void settle_right_of_way(Junction& junction, std::span<const Road> roads) {
   const auto priority = [&](const Arm& arm) { return roads[arm.road].preset().priority; };
   if (junction.arms.size() < 3) return;
   const double highest = priority(*std::ranges::max_element(junction.arms, {}, priority));
-  const auto main_arms = std::ranges::count(junction.arms, highest, priority);
+  std::vector<Vec2> main_headings;
+  for (const Arm& arm : junction.arms) {
+    if (priority(arm) == highest) main_headings.push_back(roads[arm.road].at(arm.distance).heading);
+  }
+  const auto is_across = [&](const Vec2& heading) {
+    return std::abs(heading.dot(main_headings.front())) < 0.9;
+  };
+  const bool is_contested =
+      main_headings.size() > 2 && (main_headings.size() == junction.arms.size() ||
+                                   std::ranges::any_of(main_headings, is_across));
   for (Arm& arm : junction.arms) {
     const bool runs_through = std::ranges::count(junction.arms, arm.road, &Arm::road) > 1;
     const bool is_top_of_tee = junction.arms.size() == 3 && runs_through;
     arm.gives_way =
-        priority(arm) < highest || (main_arms > 2 && !is_top_of_tee && !roads[arm.road].is_closed);
+        priority(arm) < highest || (is_contested && !is_top_of_tee && !roads[arm.road].is_closed);
   }
 }
 

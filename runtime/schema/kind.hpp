@@ -17,6 +17,10 @@ enum class Kind : std::uint8_t {
   bridge,
   route,
   network,
+  streets,
+  tier,
+  grid,
+  radial,
   whorl,
   flower,
   core,
@@ -28,9 +32,10 @@ enum class Kind : std::uint8_t {
   scatter,
 };
 
-inline constexpr std::array<std::string_view, 17> kind_names = {
-    "world",  "terrain", "material", "road",   "marking", "bridge", "route", "network", "whorl",
-    "flower", "core",    "stem",     "leaves", "spike",   "umbel",  "mask",  "scatter"};
+inline constexpr std::array<std::string_view, 21> kind_names = {
+    "world",   "terrain", "material", "road",  "marking", "bridge", "route",
+    "network", "streets", "tier",     "grid",  "radial",  "whorl",  "flower",
+    "core",    "stem",    "leaves",   "spike", "umbel",   "mask",   "scatter"};
 
 constexpr std::string_view name_of(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
 

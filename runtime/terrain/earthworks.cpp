@@ -13,6 +13,7 @@ Number bank_rise(Number distance, Number slope) {
 }
 
 constexpr double longest_bank = 80;
+constexpr float far = 1e9F;
 
 }  // namespace
 
@@ -110,8 +111,10 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
   static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
                                   columns, rows};
   patch.heights.resize(patch.size());
-  patch.near_paving.assign(patch.size(), 0);
-  patch.ceilings.assign(patch.size(), std::numeric_limits<float>::max());
+  auto& [under, support, cut] = patch.demands;
+  under.assign(patch.size(), far);
+  support.assign(patch.size(), -far);
+  cut.assign(patch.size(), far);
   const double per_sample = 1.0 / refinement_;
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
@@ -122,7 +125,7 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
   shaping_.each_in(grown(patch.bounds(), 1e-6),
                    [&](std::uint32_t index) { apply(index, first_column, first_row, patch); });
   for (std::size_t i = 0; i < patch.size(); ++i)
-    patch.heights[i] = std::min(patch.heights[i], patch.ceilings[i]);
+    patch.heights[i] = std::min(under[i], std::max(support[i], std::min(cut[i], patch.heights[i])));
 }
 
 void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const {
@@ -139,7 +142,8 @@ void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Pat
   const Eigen::Vector2f step =
       (Vec2(pad.heading.y(), pad.heading.x()) * lattice_.cell.x()).cast<float>();
   const auto height = static_cast<float>(pad.height - depth);
-  const float lack = pad.is_deck ? 1e9F : 0;
+  const float lack = pad.is_deck ? far : 0;
+  auto& [under, support, cut] = patch.demands;
   for (int row = from.y(); row <= to.y(); ++row) {
     // Counted from the pad's own first column, so that every patch rounds alike.
     const Eigen::Vector2f start = pad.local(lattice_.position(low.x(), row)).cast<float>();
@@ -153,10 +157,12 @@ void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Pat
       const float distance = std::sqrt((across - on_across) * (across - on_across) +
                                        (along - on_along) * (along - on_along));
       const float plane = height + tilt.x() * on_across + tilt.y() * on_along;
-      patch.ceilings[at] = std::min(patch.ceilings[at], plane + bank_rise(distance, pad.cut_slope));
+      const float beside = distance > 0 ? far : 0;
+      under[at] = std::min(under[at], plane + beside);
+      support[at] = std::max(support[at], plane - beside - lack);
+      cut[at] = std::min(cut[at], plane + bank_rise(distance, pad.cut_slope));
       patch.heights[at] =
           std::max(patch.heights[at], plane - bank_rise(distance, pad.fill_slope) - lack);
-      patch.near_paving[at] |= static_cast<std::uint8_t>(distance == 0 && lack == 0);
     }
   }
 }

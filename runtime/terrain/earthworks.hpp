@@ -9,14 +9,18 @@ namespace wayside {
 
 /// A rectangle of shaped samples. It may reach past the terrain, where the edge is repeated.
 struct Patch : Heightfield {
-  std::vector<std::uint8_t> near_paving = {};  ///< Whether a cell at this sample may be paved.
-
-  // Working memory.
-  std::vector<float> ceilings = {};
+  /// What the pads ask of each sample.
+  struct Demands {
+    std::vector<float> under;    ///< The least height of a pad over it.
+    std::vector<float> support;  ///< The greatest of a pad on the ground.
+    std::vector<float> cut;      ///< The least height of a cutting's bank.
+  };
+  Demands demands = {};
 };
 
-/// The terrain with cuttings and embankments. A sample is the least of all ceilings and the
-/// greatest of all floors that reach it, so patches agree where they meet, in any order.
+/// The terrain with cuttings and embankments. A sample is made of the least of the ceilings and the
+/// greatest of the floors that reach it, so patches agree where they meet, in any order. One road's
+/// bank never takes the ground from under another.
 class Earthworks final : public Ground {
  public:
   /// How far the terrain lies under the paving, and how much of that its mesh may use up.

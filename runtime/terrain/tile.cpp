@@ -35,10 +35,10 @@ void Tile::simplify(double greatest_error) {
   for (int y = 0; y <= cells; ++y) {
     for (int x = 0; x <= cells; ++x) {
       const bool is_inner = x > 0 && y > 0 && x < size_.x() && y < size_.y();
-      // A low deck must stay clear of the terrain too.
+      // Also under a deck, if that is low.
       const std::size_t at = in_patch({x, y});
       const bool is_near =
-          patch_.near_paving[at] != 0 || patch_.ceilings[at] - patch_.heights[at] < tolerance;
+          patch_.demands.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F);
       slack_[index({x, y})] = !is_inner ? needed : is_near ? near_paving : tolerance;
     }
   }

@@ -105,6 +105,15 @@ TEST_F(Terrain, CuttingsAndEmbankmentsHaveTheirSideSlopes) {
   }
 }
 
+TEST_F(Terrain, ALowerRoadsCuttingLeavesTheGroundUnderAHigherOne) {
+  EXPECT_EQ(faults_in(build(R"(world W {
+    terrain = terrain { size = [100m, 100m], cell = 1m }
+    roads = [route { points = [[40m, 5m, -9m], [40m, 95m, -9m]] }, route { points = [[52m, 5m, 0m], [52m, 95m, 0m]] }]
+  })"),
+                      {.pieces = 2}),
+            "");
+}
+
 TEST_F(Terrain, TheHeightmapStaysUnderThePavingHoweverItsCellsAreSplit) {
   constexpr int side = 17;
   write("land.raw",

@@ -3,7 +3,7 @@
 #include <tiny_gltf.h>
 
 #include <cstring>
-#include <numeric>
+#include "runtime/geometry/disjoint_sets.hpp"
 
 namespace wayside::test {
 namespace fs = std::filesystem;
@@ -186,19 +186,13 @@ double area_of(const Faces& faces) {
 
 std::vector<Faces> pieces_of(const Faces& faces) {
   const std::vector<std::size_t> corners = weld(faces);
-  std::vector<std::size_t> parents(corners.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](std::size_t at) {
-    while (parents[at] != at) at = parents[at] = parents[parents[at]];
-    return at;
-  };
-  for (std::size_t i = 0; i < corners.size(); ++i)
-    parents[root(corners[i])] = root(corners[i - i % 3]);
+  DisjointSets groups(corners.size());
+  for (std::size_t i = 0; i < corners.size(); ++i) groups.join(corners[i], corners[i - i % 3]);
   std::map<std::size_t, std::size_t> numbers;
   std::vector<Faces> pieces;
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const std::size_t number =
-        numbers.try_emplace(root(corners[3 * i]), numbers.size()).first->second;
+        numbers.try_emplace(groups.group(corners[3 * i]), numbers.size()).first->second;
     pieces.resize(numbers.size());
     pieces[number].push_back(faces[i]);
   }

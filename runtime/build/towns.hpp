@@ -1,0 +1,21 @@
+#pragma once
+
+#include "runtime/build/land.hpp"
+#include "runtime/build/road_sources.hpp"
+
+namespace wayside {
+
+/// One of the crosses that show a town's field.
+struct FieldMark {
+  Vec2 position;
+  Vec2 axis;  ///< From its middle to the end of an arm.
+  Label label;
+};
+
+/// Adds a `streets` rule's streets to the roads, after the roads that it follows and its edits.
+void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
+              std::vector<FieldMark>& marks);
+
+void add_field_mark(const FieldMark& mark, const Ground& ground, MeshSet& meshes);
+
+}  // namespace wayside
