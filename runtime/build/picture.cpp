@@ -17,7 +17,7 @@ Camera camera_for(const PictureOptions& picture, Kind kind, const Stage& stage,
     return Camera::framing(box.isEmpty() ? stage.bounds() : box, from, half_height, aspect, share);
   };
   if (picture.eye) {
-    const Camera camera{*picture.eye, picture.target.value_or(stage.bounds().center())};
+    Camera camera{*picture.eye, picture.target.value_or(stage.bounds().center())};
     if (!((camera.eye - camera.target).norm() > 1e-6))
       throw Problem("--from and --to must be different places");
     return camera;

@@ -152,6 +152,7 @@ void add_link(const std::array<Vec2, 2>& ends, const Rule& town, const Rule& pre
   };
   try {
     roads.find_way(road, preset, {.bridge_cost = bridge_cost, .allows = allows});
+    road.keeps_heights = false;  // so that it gives way to the roads that it meets
     const Polyline line = in_steps(line_of(road));
     if (std::ranges::all_of(line, [&](const Vec2& point) {
           return design.limits.is_clear(point, design.tiers.front().half_width);

@@ -25,7 +25,7 @@ class ModelFile {
   };
 
   /// A node and all under it, around the node's own origin; without a name, the whole scene.
-  [[nodiscard]] std::vector<Primitive> primitives(std::optional<std::string_view> node) const;
+  [[nodiscard]] std::vector<Primitive> primitives(std::optional<std::string_view> name) const;
 
  private:
   struct Contents;
