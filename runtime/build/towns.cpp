@@ -4,6 +4,7 @@
 
 #include "runtime/geometry/polyline.hpp"
 #include "runtime/roads/lines.hpp"
+#include "runtime/streets/street_index.hpp"
 #include "runtime/streets/trace.hpp"
 
 namespace wayside {
@@ -139,6 +140,22 @@ DrawnRoad drawn_street(const Street& street, const Rule& town) {
   return road;
 }
 
+/// Ends a found way where it first meets a drawn road on the ground.
+void stop_at_first_road(std::vector<Vec3>& way, const TownDesign& design) {
+  constexpr double near_ground = 4;
+  Polyline line;
+  for (const Vec3& point : way) line.push_back(plan(point));
+  const StreetIndex drawn = index_of({}, {&design.roads});
+  for (const Meeting& meeting : drawn.meetings(line, drawn.size())) {
+    const std::size_t before = std::min(static_cast<std::size_t>(meeting.place), way.size() - 2);
+    const Vec3 end = mix(way[before], way[before + 1], meeting.place - static_cast<double>(before));
+    if (before == 0 || end.z() - design.limits.height_at(plan(end)) > near_ground) continue;
+    way.resize(before);
+    way.push_back(end);
+    return;
+  }
+}
+
 /// A road from a town to the drawn roads, where none of its streets has reached them.
 void add_link(const std::array<Vec2, 2>& ends, const Rule& town, const Rule& preset,
               const TownDesign& design, RoadSources& roads, Diagnostics& warnings) {
@@ -152,6 +169,7 @@ void add_link(const std::array<Vec2, 2>& ends, const Rule& town, const Rule& pre
   };
   try {
     roads.find_way(road, preset, {.bridge_cost = bridge_cost, .allows = allows});
+    stop_at_first_road(road.points, design);
     road.keeps_heights = false;  // so that it gives way to the roads that it meets
     const Polyline line = in_steps(line_of(road));
     if (std::ranges::all_of(line, [&](const Vec2& point) {
