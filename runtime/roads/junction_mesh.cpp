@@ -157,21 +157,56 @@ void add_corner(const Vec3& before, const Vec3& at, const Vec3& after, double di
   add(out);
 }
 
-/// Narrows a sidewalk to the widest disc that fits beside each point without touching any kerb.
-void fit_sidewalk(std::span<EdgePoint> edge, const Junction& junction) {
+/// Points in a box along the edges of a junction's paving, and of the start of its arms.
+std::vector<Box2> edge_probes(const Junction& junction, std::span<const Road> roads,
+                              const Box2& box) {
   std::vector<Box2> probes;
+  const auto add = [&](const Vec3& from, const Vec3& to) {
+    if (!box.intersects(Box2(plan(from)).extend(plan(to)))) return;
+    const int steps = 1 + static_cast<int>(2 * plan(to - from).norm());
+    for (int step = 0; step <= steps; ++step)
+      probes.emplace_back(plan(mix(from, to, static_cast<double>(step) / steps)));
+  };
   for (const Kerb& kerb : junction.kerbs) {
-    for (std::size_t i = 1; i < kerb.vertices.size(); ++i) {
-      const Vec2 from = plan(junction.vertices[kerb.vertices[i - 1]]);
-      const Vec2 to = plan(junction.vertices[kerb.vertices[i]]);
-      const int steps = 1 + static_cast<int>(2 * (to - from).norm());
-      for (int step = 0; step <= steps; ++step)
-        probes.emplace_back(mix(from, to, static_cast<double>(step) / steps));
+    for (std::size_t i = 1; i < kerb.vertices.size(); ++i)
+      add(junction.vertices[kerb.vertices[i - 1]], junction.vertices[kerb.vertices[i]]);
+  }
+  constexpr double reach = 40;
+  for (const Arm& arm : junction.arms) {
+    const Road& road = roads[arm.road];
+    const std::vector<Station> stations = road.between(
+        arm.leads_on ? Interval{arm.distance, std::min(arm.distance + reach, road.length())}
+                     : Interval{std::max(arm.distance - reach, 0.0), arm.distance});
+    for (std::size_t i = 1; i < stations.size(); ++i) {
+      for (const double offset : {-road.preset().half_width(), road.preset().half_width()})
+        add(stations[i - 1].point(offset, 0), stations[i].point(offset, 0));
     }
   }
+  return probes;
+}
+
+/// Whether a kerb may carry one road's sidewalk along another, which was given no room for it.
+bool lends_sidewalks(const Junction& junction, std::span<const Road> roads) {
+  const auto sidewalk = [&](const Piece& piece) {
+    return roads[piece.road].preset().border.sidewalk;
+  };
+  return junction.pieces.size() > 2 &&
+         std::ranges::adjacent_find(junction.pieces, std::not_equal_to(), sidewalk) !=
+             junction.pieces.end();
+}
+
+/// Narrows a sidewalk to the widest disc that fits beside each point without touching any paving.
+void fit_sidewalk(std::span<EdgePoint> edge, const Junction& junction,
+                  std::span<const Road> roads) {
+  const auto beside = [](const EdgePoint& point) {
+    return box_around(plan(point.position), 2.5 * point.sidewalk);
+  };
+  Box2 box;
+  for (const EdgePoint& point : edge) box.extend(beside(point));
+  const std::vector<Box2> probes = edge_probes(junction, roads, box);
   const BoxTree tree(probes);
   for (EdgePoint& point : edge) {
-    tree.each_in(box_around(plan(point.position), 2.5 * point.sidewalk), [&](std::uint32_t probe) {
+    tree.each_in(beside(point), [&](std::uint32_t probe) {
       const Vec2 offset = probes[probe].min() - plan(point.position);
       const double ahead = offset.dot(plan(point.outward));
       if (ahead > 0.15)
@@ -238,8 +273,8 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
     point.kerb_height = mix(start.kerb_height, end.kerb_height, t);
     point.verge = mix(start.verge, end.verge, t);
   }
-  if (junction.is_cramped)
-    fit_sidewalk(kerb.arms ? std::span(edge).subspan(1, edge.size() - 2) : edge, junction);
+  if (junction.is_cramped || lends_sidewalks(junction, roads))
+    fit_sidewalk(kerb.arms ? std::span(edge).subspan(1, edge.size() - 2) : edge, junction, roads);
   return edge;
 }
 

@@ -103,11 +103,9 @@ class Layout {
   std::vector<std::string> roads_;
 };
 
-using RandomNetworks = Sandbox;
-
-TEST_F(RandomNetworks, ArePavedWithoutFault) {
-  const Seeds seeds(300);
-  for (int seed = seeds.first; seed < seeds.end; ++seed) {
+class RandomNetworks : public Sandbox {
+ protected:
+  void expect_no_fault(int seed) {
     Layout layout(seed);
     const std::string rules = layout.rules();
     write("roads.json", layout.json());
@@ -120,6 +118,15 @@ TEST_F(RandomNetworks, ArePavedWithoutFault) {
     EXPECT_TRUE(faults.empty()) << "seed " << seed << ": " << faults << rules << '\n'
                                 << layout.json();
   }
+};
+
+TEST_F(RandomNetworks, ArePavedWithoutFault) {
+  const Seeds seeds(300);
+  for (int seed = seeds.first; seed < seeds.end; ++seed) expect_no_fault(seed);
+}
+
+TEST_F(RandomNetworks, ASidewalkThatGoesRoundADeadEndKeepsOffTheRoadBesideIt) {
+  for (const int seed : {1875, 1991, 4664, 6411, 7824}) expect_no_fault(seed);
 }
 
 }  // namespace
