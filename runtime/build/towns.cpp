@@ -12,11 +12,13 @@ namespace {
 
 constexpr double street_length_limit = 50'000'000;  // metres in one town
 
-Polyline line_of(const DrawnRoad& road) {
+Polyline plan_of(const std::vector<Vec3>& points) {
   Polyline line;
-  for (const Vec3& point : flatten(road)) line.push_back(plan(point));
+  for (const Vec3& point : points) line.push_back(plan(point));
   return line;
 }
+
+Polyline line_of(const DrawnRoad& road) { return plan_of(flatten(road)); }
 
 class TownReader {
  public:
@@ -143,10 +145,8 @@ DrawnRoad drawn_street(const Street& street, const Rule& town) {
 /// Ends a found way where it first meets a drawn road on the ground.
 void stop_at_first_road(std::vector<Vec3>& way, const TownDesign& design) {
   constexpr double near_ground = 4;
-  Polyline line;
-  for (const Vec3& point : way) line.push_back(plan(point));
   const StreetIndex drawn = index_of({}, {&design.roads});
-  for (const Meeting& meeting : drawn.meetings(line, drawn.size())) {
+  for (const Meeting& meeting : drawn.meetings(plan_of(way), drawn.size())) {
     const std::size_t before = std::min(static_cast<std::size_t>(meeting.place), way.size() - 2);
     const Vec3 end = mix(way[before], way[before + 1], meeting.place - static_cast<double>(before));
     if (before == 0 || end.z() - design.limits.height_at(plan(end)) > near_ground) continue;

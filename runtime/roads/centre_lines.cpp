@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "runtime/geometry/polyline.hpp"
 #include "runtime/roads/lines.hpp"
 
 namespace wayside {
@@ -37,8 +38,7 @@ std::vector<std::size_t> find_corners(const std::vector<Vec3>& points) {
     const Vec2 before = plan(points[corners.back()]);
     const Vec2 after = plan(points[i + 1]);
     const Vec2 here = plan(points[i]);
-    const bool is_on_line =
-        (mix(before, after, nearest_fraction(here, before, after)) - here).norm() < 0.002;
+    const bool is_on_line = offset_to_segment(here, before, after).norm() < 0.002;
     if (!is_on_line) corners.push_back(i);
   }
   corners.push_back(points.size() - 1);

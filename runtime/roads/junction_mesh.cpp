@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "runtime/geometry/box_tree.hpp"
+#include "runtime/geometry/polyline.hpp"
 
 namespace wayside {
 namespace {
@@ -66,7 +67,7 @@ std::vector<double> distances_outside(const Sheet& sheet, std::span<const Piece>
   for (const Vec3& vertex : sheet.vertices) {
     const double distance = tree.least(plan(vertex), infinity, [&](std::uint32_t index) {
       const auto& [a, b, half_width] = segments[index];
-      return (mix(a, b, nearest_fraction(plan(vertex), a, b)) - plan(vertex)).norm() - half_width;
+      return offset_to_segment(plan(vertex), a, b).norm() - half_width;
     });
     distances.push_back(std::abs(distance) < 0.06 ? 0 : distance);
   }

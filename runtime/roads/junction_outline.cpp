@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "runtime/geometry/polyline.hpp"
 #include "runtime/roads/footprint.hpp"
 
 namespace wayside {
@@ -41,8 +42,7 @@ std::optional<Mouth> find_mouth(const Ring& ring, std::uint32_t number, const Ri
       (ring[mouth.last] - left).norm() > tolerance)
     return std::nullopt;
   for (std::size_t i = mouth.first; i != mouth.last; i = (i + 1) % ring.size()) {
-    if ((mix(right, left, nearest_fraction(ring[i], right, left)) - ring[i]).norm() > tolerance)
-      return std::nullopt;
+    if (offset_to_segment(ring[i], right, left).norm() > tolerance) return std::nullopt;
   }
   return mouth;
 }

@@ -1,4 +1,5 @@
 #include "runtime/geometry/ground.hpp"
+#include "runtime/geometry/polyline.hpp"
 #include "runtime/shapes/shape.hpp"
 
 namespace wayside {
@@ -140,7 +141,7 @@ void define_supports(Operators& all) {
            Vec2 from = plan(path.points().front().position);
            for (const Point& point : path.points()) {
              const Vec2 to = plan(point.position);
-             least = std::min(least, (mix(from, to, nearest_fraction(at, from, to)) - at).norm());
+             least = std::min(least, offset_to_segment(at, from, to).norm());
              from = to;
            }
            return least;

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "runtime/geometry/polyline.hpp"
 #include "runtime/streets/street_index.hpp"
 #include "runtime/streets/trace.hpp"
 
@@ -13,7 +14,7 @@ bool runs_along(const StreetIndex& lines, const Vec2& point, const Vec2& heading
   bool is_along = false;
   lines.each_in(box_around(point, reach), [&](std::size_t /*line*/, const Vec2& a, const Vec2& b) {
     const Vec2 way = (b - a).normalized();
-    const Vec2 offset = mix(a, b, nearest_fraction(point, a, b)) - point;
+    const Vec2 offset = offset_to_segment(point, a, b);
     is_along |= std::abs(way.dot(heading)) > 0.85 && offset.norm() < reach &&
                 std::abs(offset.dot(way)) <= 0.3 * offset.norm() + 0.01;
   });

@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "runtime/geometry/polyline.hpp"
+
 namespace wayside {
 namespace {
 
@@ -72,7 +74,7 @@ void StreetField::add_followed() {
       double nearest = infinity;
       tree.each_in(box_around(point, reach), [&](std::uint32_t index) {
         const auto& [a, b] = segments[index];
-        const double distance = (mix(a, b, nearest_fraction(point, a, b)) - point).norm();
+        const double distance = offset_to_segment(point, a, b).norm();
         nearest = std::min(nearest, distance);
         sum += tensor_of(b - a) * (b - a).norm() * ease(1 - distance / reach) /
                square(distance + lattice_.cell.x());

@@ -1,5 +1,6 @@
 #include "runtime/streets/town.hpp"
 
+#include "runtime/geometry/polyline.hpp"
 #include "runtime/streets/clean_up.hpp"
 #include "runtime/streets/ramps.hpp"
 #include "runtime/streets/trace.hpp"
@@ -17,7 +18,7 @@ double depth_in(const Ring& ring, const Vec2& point) {
     if ((a.y() > point.y()) != (b.y() > point.y()) &&
         (cross(b - a, point - a) > 0) == (b.y() > a.y()))
       is_inside = !is_inside;
-    least = std::min(least, (mix(a, b, nearest_fraction(point, a, b)) - point).squaredNorm());
+    least = std::min(least, offset_to_segment(point, a, b).squaredNorm());
   }
   return is_inside ? std::sqrt(least) : -std::sqrt(least);
 }
