@@ -11,8 +11,12 @@ wayside_layer(runtime/flora USES wayside_geometry)
 
 wayside_layer(runtime/formats
   USES wayside_roads wayside_graph
-  PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${STB_LIBRARY} TBB::tbb TinyGLTF::TinyGLTF)
-wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${STB_LIBRARY} TBB::tbb TinyGLTF::TinyGLTF
+    TIFF::TIFF BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_include_directories(wayside_formats SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROJ_INCLUDE_DIRS})
+set_property(SOURCE formats/projection.cpp
+  PROPERTY COMPILE_DEFINITIONS WAYSIDE_PROJ_LIBRARY="$<TARGET_SONAME_FILE_NAME:PROJ::proj>")
+wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb)
 target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
 wayside_layer(runtime/build
   USES wayside_render wayside_streets wayside_shapes wayside_flora

@@ -9,15 +9,16 @@ namespace {
 
 class Squares {
  public:
-  explicit Squares(const Lattice* terrain) : terrain_(terrain) {
+  Squares(const Lattice* terrain, int tiles) : terrain_(terrain) {
     if (terrain == nullptr) return;
     origin_ = terrain->origin;
-    size_ = terrain->cell * Tile::cells;
-    last_ = Eigen::Vector2i(terrain->columns - 2, terrain->rows - 2) / Tile::cells;
-    for (int row = 0; row <= last_.y(); ++row) {
-      for (int column = 0; column <= last_.x(); ++column) {
-        ChunkPlan& chunk = at(Eigen::Vector2i(column, row));
-        chunk.has_terrain = true;
+    size_ = terrain->cell * Tile::cells * tiles;
+    const Eigen::Vector2i last_tile = Eigen::Vector2i(terrain->columns - 2, terrain->rows - 2) / Tile::cells;
+    last_ = last_tile / tiles;
+    for (int row = 0; row <= last_tile.y(); ++row) {
+      for (int column = 0; column <= last_tile.x(); ++column) {
+        ChunkPlan& chunk = at(Eigen::Vector2i(column, row) / tiles);
+        chunk.tiles.emplace_back(column, row);
         chunk.area = chunk.area.intersection(terrain->bounds());
       }
     }
@@ -85,8 +86,8 @@ void share_props(const Stretch& stretch, const Road& road, Squares& squares) {
 
 }  // namespace
 
-std::vector<ChunkPlan> plan_chunks(const Network& network, const Lattice* terrain) {
-  Squares squares(terrain);
+std::vector<ChunkPlan> plan_chunks(const Network& network, const Lattice* terrain, int tiles) {
+  Squares squares(terrain, tiles);
   for (const Stretch& stretch : network.stretches) {
     const Road& road = network.roads[stretch.road];
     if (stretch.is_deck) {

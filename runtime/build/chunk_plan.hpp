@@ -15,14 +15,14 @@ struct ChunkPlan {
   int column = 0;
   int row = 0;
   Box2 area = {};
-  bool has_terrain = false;
+  std::vector<Eigen::Vector2i> tiles = {};  ///< Of the terrain.
   std::vector<StretchPart> paving = {};
   std::vector<StretchPart> props = {};
   std::vector<const Stretch*> spans = {};
   std::vector<const Junction*> junctions = {};
 };
 
-/// The squares are the terrain's tiles if there is a lattice, and else 512 m wide.
-std::vector<ChunkPlan> plan_chunks(const Network& network, const Lattice* terrain);
+/// A square is `tiles` of the terrain's tiles wide if there is a lattice, and else 512 m.
+std::vector<ChunkPlan> plan_chunks(const Network& network, const Lattice* terrain, int tiles = 1);
 
 }  // namespace wayside

@@ -37,6 +37,10 @@ class Job {
     return {program, {arena, ground, &models}, options.seed, rows};
   }
 
+  void warn(const Location& location, std::string message, std::string hint = {}) const {
+    warnings.push_back(warning(location, std::move(message), std::move(hint)));
+  }
+
   /// Notes the time since the stage before ended.
   void end_stage(std::string name);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/build/job.hpp"
+#include "runtime/build/road_files.hpp"
 #include "runtime/terrain/tile.hpp"
 
 namespace wayside {
@@ -9,7 +9,9 @@ namespace wayside {
 struct Land {
   const Rule* rule = nullptr;
   Heightfield field;
-  std::optional<RawFormat> format;  ///< Of its file, if it has one.
+  std::optional<HeightmapFormat> format;  ///< Of its file, if that is an engine's.
+  std::optional<MapFrame> frame;  ///< If it lies somewhere on the Earth.
+  Vec2 corner;  ///< Its `origin`, which a crop may leave behind.
   bool has_mesh = true;
   double tolerance = 0;
   double detail = 0;
@@ -20,10 +22,12 @@ struct Land {
   [[nodiscard]] int refinement() const;
 };
 
-/// With `field` given, that stands in for the rule's own heights.
-Land load_land(Job& job, const Rule& rule, std::optional<Heightfield> field = {});
+/// The roads are those that it may be cropped to.
+Land load_land(Job& job, const Rule& rule, RoadFiles& roads);
+/// With heights that stand in for the rule's own.
+Land land_of(Job& job, const Rule& rule, Heightfield field);
 
 /// The input's own format where its range holds the shaped heights; else one that does.
-RawFormat export_format(Job& job, const Land& land, const Heightfield& shaped);
+HeightmapFormat export_format(Job& job, const Land& land, const Heightfield& shaped);
 
 }  // namespace wayside

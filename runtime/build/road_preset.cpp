@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "runtime/geometry/chance.hpp"
+
 namespace wayside {
 namespace {
 
@@ -76,6 +78,12 @@ std::optional<bool> is_second(Kernel& kernel, const Rule& rule, std::string_view
                 fmt::format(R"(`{}` must be "{}" or "{}")", property, first, second));
   }
   return word->text == second;
+}
+
+void bind_road(Kernel& kernel, const DrawnRoad& road) {
+  kernel.bind(Input::thing, hash_text(road.id));
+  kernel.bind(Input::way_lanes, static_cast<double>(road.lanes.value_or(0)));
+  kernel.bind(Input::way_one_way, road.is_one_way.value_or(false));
 }
 
 Preset read_preset(Kernel& kernel, const Rule& road, std::optional<double> width,

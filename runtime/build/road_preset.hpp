@@ -2,9 +2,12 @@
 
 #include "runtime/build/materials.hpp"
 #include "runtime/graph/kernel.hpp"
-#include "runtime/roads/preset.hpp"
+#include "runtime/roads/road.hpp"
 
 namespace wayside {
+
+/// Gives a kernel the inputs that say which road it works on.
+void bind_road(Kernel& kernel, const DrawnRoad& road);
 
 /// With a `width`, the section and the markings' places are stretched to it.
 Preset read_preset(Kernel& kernel, const Rule& road, std::optional<double> width,

@@ -8,12 +8,6 @@
 #include "runtime/geometry/chance.hpp"
 
 namespace wayside {
-namespace {
-
-constexpr std::size_t road_file_limit = std::size_t{512} << 20U;  // bytes
-
-}  // namespace
-
 std::span<const RoadSource> RoadSources::add_rule(const Rule& rule) {
   const auto [entry, is_new] = added_.try_emplace(&rule, sources_.size(), 0);
   auto& [first, count] = entry->second;
@@ -30,15 +24,15 @@ std::span<const RoadSource> RoadSources::add_rule(const Rule& rule) {
   return all().subspan(first, count);
 }
 
-Preset RoadSources::values_of(const Rule& preset, std::string_view id,
-                              std::optional<double> width) {
-  if (const auto known = fixed_.find({&preset, width}); known != fixed_.end()) return known->second;
+Preset RoadSources::values_of(const Rule& preset, const DrawnRoad& road) {
+  const auto key = std::tuple(&preset, road.width, road.lanes, road.is_one_way);
+  if (const auto known = fixed_.find(key); known != fixed_.end()) return known->second;
   arena_.reset();
   Kernel kernel = job_.kernel(arena_);
-  kernel.bind(Input::thing, hash_text(id));
-  Preset values = read_preset(kernel, preset, width, job_.materials);
-  if ((kernel.inputs_read() & set_of(Input::thing)) == 0)
-    fixed_.emplace(std::pair(&preset, width), values);
+  bind_road(kernel, road);
+  Preset values = read_preset(kernel, preset, road.width, job_.materials);
+  values.one_way = road.is_one_way.value_or(values.one_way);
+  if ((kernel.inputs_read() & set_of(Input::thing)) == 0) fixed_.emplace(key, values);
   return values;
 }
 
@@ -48,7 +42,7 @@ void RoadSources::add(DrawnRoad road, const Rule& preset) {
   const auto style =
       static_cast<std::size_t>(std::ranges::find(styles_, &preset) - styles_.begin());
   if (style == styles_.size()) styles_.push_back(&preset);
-  Preset values = values_of(preset, road.id, road.width);
+  Preset values = values_of(preset, road);
   sources_.push_back({std::move(road), std::move(values), style});
 }
 
@@ -68,14 +62,6 @@ void RoadSources::add_named(DrawnRoad road, const Rule& owner, const Rule& fallb
   add(std::move(road), preset);
 }
 
-std::vector<DrawnRoad> RoadSources::read_file(const Text& name, const Location& named_at) {
-  return read_road_file(blaming(named_at,
-                                [&]() -> const Source& {
-                                  return read_text(name.file(), road_file_limit, job_.sources);
-                                }),
-                        job_.warnings);
-}
-
 void RoadSources::find_way(DrawnRoad& road, const Rule& preset, PathTerms terms) {
   check(road);
   const auto refuse = [&](std::string_view why, std::string hint = {}) {
@@ -84,7 +70,7 @@ void RoadSources::find_way(DrawnRoad& road, const Rule& preset, PathTerms terms)
   if (road.has_heights || road.is_bezier)
     refuse("finds its own way, so its points are a polyline without heights");
   if (land_ == nullptr) return;
-  const Preset values = values_of(preset, road.id, road.width);
+  const Preset values = values_of(preset, road);
   terms = {
       values.max_grade,          values.max_cut,    std::min(values.max_fill, values.bridge_above),
       values.outer_half_width(), terms.bridge_cost, terms.allows};
@@ -132,15 +118,15 @@ void RoadSources::add_route(const Rule& route, Kernel& kernel) {
 }
 
 void RoadSources::add_network(const Rule& network, Kernel& kernel) {
-  const auto* name = kernel.get<const Text*>(network, "source");
-  if (name == nullptr)
-    throw Fault(network.location, "a network needs a `source`", "as in `source = \"roads.json\"`");
-
+  files_.add(network);
+  const std::optional<bool> drives_on_left = is_second(kernel, network, "drive_on", "right", "left");
   const std::optional<bool> keeps_heights = is_second(kernel, network, "heights", "design", "keep");
   const Rule* fallback = kernel.get<const Rule*>(network, "preset");
-  for (DrawnRoad& road : read_file(*name, network.location_of("source"))) {
+  for (DrawnRoad& road : files_.take(network, frame_).roads) {
+    if (road.is_removed) continue;
     if (!road.keeps_heights) road.keeps_heights = keeps_heights;
-    if (!road.is_removed) add_named(std::move(road), network, *fallback);
+    add_named(std::move(road), network, *fallback);
+    if (drives_on_left) sources_.back().preset.drive_on_left = *drives_on_left;
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/build/job.hpp"
+#include "runtime/build/road_files.hpp"
 #include "runtime/roads/road.hpp"
 #include "runtime/streets/find_path.hpp"
 
@@ -9,7 +9,7 @@ namespace wayside {
 /// The roads of a world, each with its rule's values.
 class RoadSources {
  public:
-  RoadSources(Job& job, const Heightfield* land) : job_(job), land_(land) {}
+  RoadSources(Job& job, const Heightfield* land, RoadFiles& files, const MapFrame& frame) : job_(job), land_(land), files_(files), frame_(frame) {}
 
   /// Adds the roads of a `route` or a `network`, unless they are there already, and gives them.
   std::span<const RoadSource> add_rule(const Rule& rule);
@@ -21,8 +21,7 @@ class RoadSources {
   /// takes only the bridge cost and what is allowed; the rest come from the preset.
   void find_way(DrawnRoad& road, const Rule& preset, PathTerms terms);
 
-  std::vector<DrawnRoad> read_file(const Text& name, const Location& named_at);
-  Preset values_of(const Rule& preset, std::string_view id, std::optional<double> width);
+  Preset values_of(const Rule& preset, const DrawnRoad& road);
 
   [[nodiscard]] std::span<const RoadSource> all() const { return sources_; }
   [[nodiscard]] const Rule& rule_of(const Road& road) const { return *styles_[road.source->style]; }
@@ -33,12 +32,14 @@ class RoadSources {
 
   Job& job_;
   const Heightfield* land_;
+  RoadFiles& files_;
+  const MapFrame& frame_;
   std::map<const Rule*, std::pair<std::size_t, std::size_t>> added_;
   Arena arena_;
   std::vector<RoadSource> sources_;
   std::vector<const Rule*> styles_;
-  /// The values of the rules that draw nothing for each road, by rule and width.
-  std::map<std::pair<const Rule*, std::optional<double>>, Preset> fixed_;
+  /// The values of the rules that draw nothing for each road, by rule, width, lanes and direction.
+  std::map<std::tuple<const Rule*, std::optional<double>, std::optional<int>, std::optional<bool>>, Preset> fixed_;
 };
 
 }  // namespace wayside

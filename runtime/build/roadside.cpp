@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/build/road_preset.hpp"
 #include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/polyline.hpp"
 #include "runtime/roads/junction_mesh.hpp"
@@ -62,7 +63,7 @@ Kernel Roadside::kernel_at(const Road& road, const Interval& interval) {
   Kernel kernel = job_.kernel(arena_, 1, &ground_);
   // A place on the map, so that a change further up the road redraws nothing here.
   const Vec2 middle = road.at(interval.middle()).position / 16;
-  kernel.bind(Input::thing, hash_text(road.drawn().id));
+  bind_road(kernel, road.drawn());
   kernel.bind(Input::place, mix_cell(0, std::lround(middle.x()), std::lround(middle.y())));
   return kernel;
 }

@@ -51,7 +51,7 @@ Land gorge_for(Job& job, const Rule& rule) {
           static_cast<float>(-depth * ease(inside / std::min(depth + 8, length / 2))));
     }
   }
-  return load_land(job, *job.program.plain.at(Kind::terrain), std::move(gorge));
+  return land_of(job, *job.program.plain.at(Kind::terrain), std::move(gorge));
 }
 
 void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
@@ -66,7 +66,17 @@ void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
   }
 }
 
-std::optional<Land> land_for(Job& job, const Rule& rule) {
+RoadFiles road_files_of(Job& job, const Rule& rule) {
+  RoadFiles files(job);
+  if (rule.kind != Kind::world) return files;
+  Arena arena;
+  for (const Value roads : job.kernel(arena).get<List>(rule, "roads")) {
+    if (roads.as<Rule>().kind == Kind::network) files.add(roads.as<Rule>());
+  }
+  return files;
+}
+
+std::optional<Land> land_for(Job& job, const Rule& rule, RoadFiles& roads) {
   if (job.options.count > specimen_limit)
     throw Problem(fmt::format("--count is at most {} for a road or a bridge", specimen_limit));
   if (rule.kind == Kind::bridge) return gorge_for(job, rule);
@@ -75,7 +85,7 @@ std::optional<Land> land_for(Job& job, const Rule& rule) {
                             ? job.kernel(arena).get<const Rule*>(rule, "terrain")
                         : rule.kind == Kind::terrain ? &rule
                                                      : nullptr;
-  return terrain != nullptr ? std::optional(load_land(job, *terrain)) : std::nullopt;
+  return terrain != nullptr ? std::optional(load_land(job, *terrain, roads)) : std::nullopt;
 }
 
 void read_world(Job& job, const Rule& rule, Site& site) {
@@ -110,7 +120,14 @@ void read_world(Job& job, const Rule& rule, Site& site) {
 }  // namespace
 
 Site::Site(Job& job, const Rule& rule)
-    : land(land_for(job, rule)), roads(job, land ? &land->field : nullptr) {
+    : road_files(road_files_of(job, rule)),
+      land(land_for(job, rule, road_files)),
+      frame(land ? road_files.frame_for(land->frame, land->corner) : road_files.frame_for({}, Vec2::Zero())),
+      roads(job, land ? &land->field : nullptr, road_files, frame) {
+  if (land && land->format && !land->frame && !frame.crs.empty()) {
+    job.warn(land->rule->location, "this terrain does not say where on the Earth it lies, so the roads start at its south-west corner",
+             "to line them up, give it a `crs` and a `corner`");
+  }
   if (rule.kind == Kind::road) lay_out_roads(job, rule, *this);
   if (rule.kind == Kind::bridge) lay_out_bridges(job, rule, *this);
   if (rule.kind == Kind::world) {

@@ -11,7 +11,9 @@ struct Site {
   Site(const Site&) = delete;
   Site& operator=(const Site&) = delete;
 
+  RoadFiles road_files;
   std::optional<Land> land;
+  MapFrame frame;  ///< Its `crs` is empty unless the map lies somewhere on the Earth.
   RoadSources roads;
   std::vector<const Rule*> scatters;
   const Rule* bridge = nullptr;  ///< If set, it carries every span.

@@ -39,10 +39,9 @@ class TownReader {
       limits.avoided.push_back(polygon(shape.as<List>(), "avoid"));
     if (const Box2 bounds = limits.bounds();
         land != nullptr && (bounds.isEmpty() || bounds.volume() == 0)) {
-      const Box2 all = land->field.bounds();
+      
       throw Fault(rule_.location_of("area"), "this area lies off the terrain",
-                  fmt::format("the terrain covers ({:g}, {:g}) to ({:g}, {:g})", all.min().x(),
-                              all.min().y(), all.max().x(), all.max().y()));
+                  extent_of(land->field));
     }
     return limits;
   }
@@ -53,7 +52,9 @@ class TownReader {
     for (const Value value : get<List>("tiers")) {
       const Rule& tier = value.as<Rule>();
       const Rule* preset = kernel_.get<const Rule*>(tier, "preset");
-      const Preset values = roads.values_of(*preset, rule_.identity, std::nullopt);
+      DrawnRoad sample;
+      sample.id = rule_.identity;
+      const Preset values = roads.values_of(*preset, sample);
       const auto spacing = kernel_.get<double>(tier, "spacing");
       // Streets may come to half their spacing, and must leave ground between them even then.
       if (const double least = 4 * values.outer_half_width() + 6; spacing < least) {
@@ -181,11 +182,7 @@ void add_link(const std::array<Vec2, 2>& ends, const Rule& town, const Rule& pre
   } catch (const Fault&) {
     // The town is still worth having.
   }
-  warnings.push_back({town.location,
-                      "no way leads from this town to the drawn roads",
-                      "draw a road into it",
-                      {},
-                      Severity::warning});
+  warnings.push_back(warning(town.location, "no way leads from this town to the drawn roads", "draw a road into it"));
 }
 
 }  // namespace
@@ -203,7 +200,9 @@ void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
     if (source.drawn.layer == 0) design.roads.push_back(line_of(source.drawn));
   }
   if (const auto* edits = reader.get<const Text*>("edits")) {
-    for (DrawnRoad& road : roads.read_file(*edits, rule.location_of("edits"))) {
+    RoadFile file = read_roads(job, *edits, rule.location_of("edits"));
+    if (!file.crs.empty()) throw Fault(rule.location_of("edits"), "a town's `edits` are a road file in map metres");
+    for (DrawnRoad& road : file.roads) {
       check(road);
       (road.is_removed ? design.removed : design.pinned).push_back(line_of(road));
       if (!road.is_removed) roads.add_named(std::move(road), rule, *tiers.back().second);

@@ -22,17 +22,17 @@ struct Plan {
   std::vector<Scatter> scatters;
 };
 
-void add_terrain(const Plan& plan, const Land& land, const ChunkPlan& square, Workbench& bench,
+void add_terrain(const Plan& plan, const Land& land, const Eigen::Vector2i& place, Workbench& bench,
                  Heightfield* shaped) {
   if (!land.has_mesh && plan.scatters.empty() && shaped == nullptr) return;
   thread_local Tile tile;
-  tile.shape(plan.earthworks, square.column, square.row);
+  tile.shape(plan.earthworks, place.x(), place.y());
   if (shaped != nullptr) tile.copy_to(*shaped);
   if (land.has_mesh || !plan.scatters.empty()) tile.simplify(land.has_mesh ? land.tolerance : 0);
   if (land.has_mesh)
     tile.add_to(bench.meshes[{"terrain", land.rule->name, land.material}], land.colours);
   for (const Scatter& scatter : plan.scatters)
-    scatter.plant(square.area, tile, plan.earthworks, bench);
+    scatter.plant(tile.area(), tile, plan.earthworks, bench);
 }
 
 void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workbench& bench,
@@ -42,7 +42,7 @@ void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workb
   const Vec3 origin = raised(centre, land ? land->field.height_at(centre) : 0).array().round();
   bench.chunk.reset(fmt::format("chunk_{}_{}", square.column, square.row), origin);
   bench.meshes.reset(origin);
-  if (land && square.has_terrain) add_terrain(plan, *land, square, bench, shaped);
+  for (const Eigen::Vector2i& tile : square.tiles) add_terrain(plan, *land, tile, bench, shaped);
 
   const Network& network = plan.network;
   PartWriter writer(job, bench);
@@ -112,19 +112,17 @@ void build_world(Job& job, const Rule& rule) {
   Plan plan{site, network, earthworks, {}};
   for (const Rule* scatter : site.scatters)
     plan.scatters.emplace_back(job, *scatter, earthworks.lattice().bounds());
+  constexpr int least_cells = 16;  // of the land's own, along a chunk
   const std::vector<ChunkPlan> squares =
-      plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr);
+      plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr, std::clamp(refinement * least_cells / Tile::cells, 1, 8));
   job.end_stage("plan");
 
   Sink& output = job.sink;
   const bool has_heightmap = land != nullptr && output.is_folder();
   if (land != nullptr && !land->has_mesh && !has_heightmap) {
-    job.warnings.push_back(
-        {land->rule->location_of("mesh"),
+    job.warn(land->rule->location_of("mesh"),
          "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
-         "build into a folder to get it",
-         {},
-         Severity::warning});
+         "build into a folder to get it");
   }
   Heightfield shaped;
   if (has_heightmap) shaped = {*field, std::vector<float>(field->size())};
@@ -144,11 +142,12 @@ void build_world(Job& job, const Rule& rule) {
   Summary summary{rule.name, job.options.seed, field != nullptr ? field->origin : Vec2::Zero()};
   if (has_heightmap) {
     if (refinement > 1) shape_whole(*land, network.pads, shaped);
-    const RawFormat format = export_format(job, *land, shaped);
+    const HeightmapFormat format = export_format(job, *land, shaped);
     summary.heightmap = {shaped, format};
-    output.add_file(heightmap_name, write_raw(shaped, format));
+    output.add_file(format.file_name(), write_heightmap(shaped, format));
     job.end_stage("heightmap");
   }
+  summary.frame = site.frame;
   find_sights(network, summary);
   job.commit(summary);
 }

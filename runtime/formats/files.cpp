@@ -88,6 +88,11 @@ std::string read_input(const fs::path& file, std::size_t limit, Sources& sources
   return read_bytes(file, limit);
 }
 
+std::size_t note_input(const fs::path& file, Sources& sources) {
+  sources.note_input(file);
+  return File(file, O_RDONLY | O_NONBLOCK, file.string()).size();
+}
+
 const Source& read_text(const fs::path& file, std::size_t limit, Sources& sources) {
   std::string text = read_input(file, limit, sources);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
@@ -97,11 +102,14 @@ const Source& read_text(const fs::path& file, std::size_t limit, Sources& source
   return sources.add({file.string(), std::move(text), file.parent_path()});
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 bool has_extension(const fs::path& file, std::string_view extension) {
-  const auto lower = [](char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  };
-  return std::ranges::equal(file.extension().string(), extension, {}, lower);
+  return lower_case(file.extension().string()) == extension;
 }
 
 }  // namespace wayside

@@ -16,8 +16,14 @@ std::string read_bytes(const std::filesystem::path& file, std::size_t limit);
 /// The same, and notes the file as an input of the build.
 std::string read_input(const std::filesystem::path& file, std::size_t limit, Sources& sources);
 
+/// For a file that a library will read: notes it as an input, checks it, and gives its size.
+std::size_t note_input(const std::filesystem::path& file, Sources& sources);
+
 /// UTF-8, with or without a byte-order mark.
 const Source& read_text(const std::filesystem::path& file, std::size_t limit, Sources& sources);
+
+/// Of ASCII letters, whatever the locale.
+std::string lower_case(std::string_view text);
 
 /// In any case of letters. The extension is given in lower case, with its dot.
 bool has_extension(const std::filesystem::path& file, std::string_view extension);

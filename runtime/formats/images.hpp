@@ -11,6 +11,18 @@ namespace wayside {
 std::string encode_png(std::span<const std::uint8_t> pixels, int width, int channels);
 std::string encode_png(std::span<const Light> pixels, int width);
 
+/// Samples of 8 or 16 bits in the machine's byte order, the top row first.
+struct GreyImage {
+  int width = 0;
+  int height = 0;
+  int bits = 0;
+  std::string bytes = {};
+};
+
+/// Throws a `Problem` about `shown_name` if it is damaged, too large or in colour.
+GreyImage decode_grey_png(std::string_view bytes, std::string_view shown_name);
+std::string encode_grey_png(const GreyImage& image);
+
 /// Takes a PNG or JPEG file's bytes, and names them after `stem` and their hash. Throws a
 /// `Problem` about `shown_name` if they are neither, or are cut short.
 Texture make_texture(std::string bytes, std::string_view stem, std::string_view shown_name);

@@ -4,17 +4,18 @@
 #include <optional>
 
 #include "runtime/formats/chunk.hpp"
-#include "runtime/formats/raw_heightmap.hpp"
+#include "runtime/formats/heightmap.hpp"
+#include "runtime/formats/projection.hpp"
 
 namespace wayside {
 
 inline constexpr const char* manifest_name = "manifest.json";
-inline constexpr const char* heightmap_name = "heightmap.raw";
+
 inline constexpr const char* roads_name = "roads.json";
 
 struct HeightmapEntry {
   Lattice lattice;
-  RawFormat format;
+  HeightmapFormat format;
 };
 
 /// What a manifest says besides what the chunks do.
@@ -23,6 +24,7 @@ struct Summary {
   std::uint64_t seed = 0;
   Vec2 origin = Vec2::Zero();  ///< The terrain's south-west corner.
   std::optional<HeightmapEntry> heightmap = {};
+  MapFrame frame = {};
 
   // For a picture: what is best seen close up, and a driver's place and the one ahead of it.
   Eigen::AlignedBox3d focus = {};

@@ -97,8 +97,9 @@ void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
     terms.last = manifest_name;
     terms.earlier = files_in_manifest(folder_ / manifest_name);
     // These are names that a user's own files may well have.
-    for (const char* name : {manifest_name, heightmap_name, roads_name}) {
-      if (std::ranges::count(terms.earlier, name) == 0) terms.foreign.emplace_back(name);
+    for (const std::string& name : staging_.names()) {
+      const bool is_common = name == manifest_name || name == roads_name || (summary.heightmap && name == summary.heightmap->format.file_name());
+      if (is_common && std::ranges::count(terms.earlier, name) == 0) terms.foreign.push_back(name);
     }
   } else {
     join_chunks();

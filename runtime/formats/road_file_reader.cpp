@@ -1,103 +1,18 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-#include <sstream>
-
-#include "runtime/formats/road_file.hpp"
+#include "runtime/formats/geojson.hpp"
 
 namespace wayside {
 namespace {
 
 using Json = nlohmann::json;
 
-/// Parses a road file and notes where each road starts, which a plain parse forgets.
-class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
- public:
-  Locator(const Source& source, Json& root)
-      : json_sax_dom_parser(root), source_(source), root_(root), stream_(source.text) {}
-
-  std::vector<Location> parse() {
-    Json::sax_parse(stream_, this, Json::input_format_t::json, true, true);
-    return starts_;
-  }
-
-  bool start_object(std::size_t size) {
-    if (enter() == road_depth && is_in_roads_) {
-      starts_.push_back(at(static_cast<std::size_t>(stream_.tellg())));
-      is_in_road_ = true;
-    }
-    return json_sax_dom_parser::start_object(size);
-  }
-  bool end_object() {
-    if (depth_-- == road_depth) is_in_road_ = false;
-    return json_sax_dom_parser::end_object();
-  }
-  bool start_array(std::size_t size) {
-    enter();
-    return json_sax_dom_parser::start_array(size);
-  }
-  bool end_array() {
-    --depth_;
-    return json_sax_dom_parser::end_array();
-  }
-  bool key(std::string& name) {
-    if (depth_ == 1) is_in_roads_ = name == "roads";
-    if (depth_ == 1 && is_in_roads_) starts_.clear();
-    return json_sax_dom_parser::key(name);
-  }
-
-  bool parse_error(std::size_t position, const std::string& /*token*/,
-                   const Json::exception& error) {
-    std::string_view why = error.what();
-    why = why.substr(
-        why.find(" - ") != std::string_view::npos ? why.find(" - ") + 3 : why.find("] ") + 2, 200);
-    std::string place;
-    if (!starts_.empty() && is_in_roads_ && root_["roads"].is_array() &&
-        root_["roads"].back().is_object()) {
-      const Json id = root_["roads"].back().value("id", Json());
-      place = fmt::format(" {} road {}", is_in_road_ ? "in" : "after",
-                          id.is_null() ? std::to_string(starts_.size()) : id.dump());
-    }
-    throw Fault(at(position), fmt::format("malformed JSON{}: {}", place, why));
-  }
-
- private:
-  static constexpr int road_depth = 3;
-
-  int enter() {
-    constexpr int depth_limit = 64;
-    if (++depth_ > depth_limit)
-      throw Fault(at(static_cast<std::size_t>(stream_.tellg())),
-                  fmt::format("this is nested more than {} deep", depth_limit));
-    return depth_;
-  }
-
-  /// The last of the first `count` bytes.
-  [[nodiscard]] Location at(std::size_t count) const {
-    const auto end = static_cast<std::uint32_t>(std::min(count, source_.text.size()));
-    return {&source_, std::max(end, 1U) - 1, end};
-  }
-
-  const Source& source_;
-  Json& root_;
-  std::istringstream stream_;
-  std::vector<Location> starts_;
-  int depth_ = 0;
-  bool is_in_roads_ = false;
-  bool is_in_road_ = false;
-};
-
 class RoadReader {
  public:
-  RoadReader(const Json& json, const Location& location, std::size_t number) : json_(json) {
-    road_.location = location;
-    const Json* id = field("id");
-    road_.id = id == nullptr     ? fmt::format("number {}", number)
-               : id->is_string() ? id->get<std::string>()
-                                 : id->dump();
-  }
+  RoadReader(const Json& json, DrawnRoad& road) : json_(json), road_(road) {}
 
-  DrawnRoad read(Diagnostics& warnings) {
+  void read(std::size_t place, Diagnostics& warnings) {
+    road_.id = field("id") == nullptr ? fmt::format("number {}", place) : text_of(field("id"));
     warn_of_slips(warnings);
     if (const Json* preset = field("preset")) {
       if (!preset->is_string()) refuse("needs the name of a road rule as its \"preset\"");
@@ -106,30 +21,42 @@ class RoadReader {
     road_.is_bezier = is_second("curve", "polyline", "bezier").value_or(false);
     road_.keeps_heights = is_second("heights", "design", "keep");
     road_.width = number("width");
-    if (const Json* removed = field("removed")) {
-      if (!removed->is_boolean()) refuse("needs true or false as its \"removed\"");
-      road_.is_removed = removed->get<bool>();
-    }
-    const double layer = number("layer").value_or(0);
-    if (layer != std::round(layer) || std::abs(layer) > 100)
-      refuse("needs a whole number from -100 to 100 as its \"layer\"");
-    road_.layer = static_cast<int>(layer);
+    road_.is_removed = truth("removed").value_or(false);
+    road_.layer = whole("layer", -100, 100).value_or(0);
+    if (const Json* survey = field("survey"); survey != nullptr && survey->contains("joins")) RoadReader(*survey, road_).read_survey();
 
     const Json* points = field("points");
     if (points == nullptr || !points->is_array()) refuse("has no list of \"points\"");
     for (const Json& point : *points) add_point(point);
     if (field("id") == nullptr && road_.points.size() > 1) road_.id = id_by_place(road_);
-    return std::move(road_);
-  }
+    }
 
  private:
+  void read_survey() {
+    road_.is_surveyed = true;
+    road_.joins_at_points = is_second("joins", "anywhere", "points").value_or(false);
+    road_.is_bridge = truth("bridge").value_or(false);
+    road_.lanes = whole("lanes", 1, DrawnRoad::most_lanes);
+    road_.is_one_way = truth("one_way");
+  }
   [[noreturn]] void refuse(std::string_view why) const {
     throw Fault(road_.location, fmt::format("road \"{}\" {}", road_.id, why));
   }
 
-  [[nodiscard]] const Json* field(const char* key) const {
-    const auto found = json_.find(key);
-    return found == json_.end() || found->is_null() ? nullptr : &*found;
+  [[nodiscard]] const Json* field(const char* key) const { return member(json_, key); }
+
+  [[nodiscard]] std::optional<bool> truth(const char* key) const {
+    const Json* value = field(key);
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_boolean()) refuse(fmt::format("needs true or false as its \"{}\"", key));
+    return value->get<bool>();
+  }
+
+  [[nodiscard]] std::optional<int> whole(const char* key, int least, int most) const {
+    const std::optional<double> value = number(key);
+    if (value && (*value != std::round(*value) || *value < least || *value > most))
+      refuse(fmt::format("needs a whole number from {} to {} as its \"{}\"", least, most, key));
+    return value;
   }
 
   [[nodiscard]] std::optional<double> number(const char* key) const {
@@ -178,34 +105,34 @@ class RoadReader {
                            [&](const std::string& name) { return !json_.contains(name); });
       if (const std::string hint = suggest(key, lacking); !hint.empty()) {
         warnings.push_back(
-            {road_.location,
-             fmt::format(R"(road "{}" has a key "{}", which means nothing)", road_.id, key),
-             hint,
-             {},
-             Severity::warning});
+            warning(road_.location, fmt::format(R"(road "{}" has a key "{}", which means nothing)", road_.id, key), hint));
       }
     }
   }
 
   const Json& json_;
-  DrawnRoad road_;
+  DrawnRoad& road_;
 };
 
 }  // namespace
 
-std::vector<DrawnRoad> read_road_file(const Source& source, Diagnostics& warnings) {
-  Json root;
-  const std::vector<Location> starts = Locator(source, root).parse();
-  if (!root.contains("roads") || !root["roads"].is_array() ||
-      root["roads"].size() != starts.size()) {
+RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes, Diagnostics& warnings) {
+  const LocatedJson json(source);
+  const Json* roads = member(json.root, "roads");
+  if (roads == nullptr && json.root.contains("type")) return read_geojson(json, source, classes);
+  if (roads == nullptr || !roads->is_array() || roads->size() != json.starts.at("roads").size()) {
     throw Fault(
         {&source}, "a road file is an object with a list of \"roads\", each an object",
         R"(as in {"roads": [{"id": "main", "preset": "Rural", "points": [[0, 0], [100, 20]]}]})");
   }
-  std::vector<DrawnRoad> roads;
-  for (const Json& json : root["roads"])
-    roads.push_back(RoadReader(json, starts[roads.size()], roads.size() + 1).read(warnings));
-  return roads;
+  RoadFile file;
+  for (const Location& start : json.starts.at("roads")) {
+    const Json& given = (*roads)[file.roads.size()];
+    DrawnRoad& road = file.roads.emplace_back();
+    road.location = start;
+    RoadReader(given, road).read(file.roads.size(), warnings);
+  }
+  return file;
 }
 
 }  // namespace wayside

@@ -51,10 +51,18 @@ class Writer {
 
 std::string in_quotes(const std::string& text) { return nlohmann::json(text).dump(); }
 
+void write_survey(Writer& out, const DrawnRoad& road) {
+  out.print(R"(,"survey":{{"joins":"{}","bridge":{})", road.joins_at_points ? "points" : "anywhere", road.is_bridge);
+  if (road.lanes) out.print(R"(,"lanes":{})", *road.lanes);
+  if (road.is_one_way) out.print(R"(,"one_way":{})", *road.is_one_way);
+  out.print("}}");
+}
+
 void write_road(Writer& out, const DrawnRoad& road) {
   out.print(R"({{"id":{})", in_quotes(road.id));
   if (!road.preset.empty()) out.print(R"(,"preset":{})", in_quotes(road.preset));
   if (road.width) out.print(R"(,"width":{})", *road.width);
+  if (road.is_surveyed) write_survey(out, road);
   out.print(R"(,"curve":"{}","heights":"{}","layer":{},"points":)",
             road.is_bezier ? "bezier" : "polyline", road.keeps() ? "keep" : "design", road.layer);
   out.list(road.points, ",", [&](const Vec3& point) { out.exact(point, road.has_heights); });

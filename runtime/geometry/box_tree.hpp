@@ -20,6 +20,12 @@ class BoxTree {
     descend([&](const Box2& box) { return meets(box, area); }, visit);
   }
 
+  [[nodiscard]] bool has_any_in(const Box2& area) const {
+    bool is_found = false;
+    descend([&](const Box2& box) { return !is_found && meets(box, area); }, [&](std::uint32_t /*index*/) { is_found = true; });
+    return is_found;
+  }
+
   /// The least `distance(index)`, or `bound` if none is less. No item's distance may be less than
   /// its box's.
   template <class Distance>

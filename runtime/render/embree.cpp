@@ -1,36 +1,28 @@
 #include "runtime/render/embree.hpp"
 
-#include <dlfcn.h>
-
-#include <bit>
-
+#include "runtime/formats/shared_library.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
 namespace {
 
 Embree load() {
-  void* library = dlopen("libembree3.so.3", RTLD_LAZY | RTLD_LOCAL);
-  const auto find = [&]<class Function>(Function& function, const char* name) {
-    function = library != nullptr ? std::bit_cast<Function>(dlsym(library, name)) : nullptr;
-    if (function == nullptr)
-      throw Problem("drawing needs Embree 3; on Debian, install libembree3-3");
-  };
+  const SharedLibrary library("libembree3.so.3", "drawing needs Embree 3; on Debian, install libembree3-3");
   Embree embree;
   decltype(&rtcNewDevice) new_device = nullptr;
-  find(new_device, "rtcNewDevice");
-  find(embree.new_scene, "rtcNewScene");
-  find(embree.commit_scene, "rtcCommitScene");
-  find(embree.release_scene, "rtcReleaseScene");
-  find(embree.new_geometry, "rtcNewGeometry");
-  find(embree.new_buffer, "rtcSetNewGeometryBuffer");
-  find(embree.set_instanced_scene, "rtcSetGeometryInstancedScene");
-  find(embree.set_transform, "rtcSetGeometryTransform");
-  find(embree.commit_geometry, "rtcCommitGeometry");
-  find(embree.attach_geometry, "rtcAttachGeometry");
-  find(embree.release_geometry, "rtcReleaseGeometry");
-  find(embree.intersect, "rtcIntersect1");
-  find(embree.occluded, "rtcOccluded1");
+  library.find(new_device, "rtcNewDevice");
+  library.find(embree.new_scene, "rtcNewScene");
+  library.find(embree.commit_scene, "rtcCommitScene");
+  library.find(embree.release_scene, "rtcReleaseScene");
+  library.find(embree.new_geometry, "rtcNewGeometry");
+  library.find(embree.new_buffer, "rtcSetNewGeometryBuffer");
+  library.find(embree.set_instanced_scene, "rtcSetGeometryInstancedScene");
+  library.find(embree.set_transform, "rtcSetGeometryTransform");
+  library.find(embree.commit_geometry, "rtcCommitGeometry");
+  library.find(embree.attach_geometry, "rtcAttachGeometry");
+  library.find(embree.release_geometry, "rtcReleaseGeometry");
+  library.find(embree.intersect, "rtcIntersect1");
+  library.find(embree.occluded, "rtcOccluded1");
   embree.device = new_device(nullptr);
   if (embree.device == nullptr) throw Problem("Embree cannot start on this machine");
   return embree;

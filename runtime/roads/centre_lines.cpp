@@ -104,6 +104,7 @@ Road trace(const Line& line) {
   auto arc = arcs.begin();
   double passed = 0;
   std::size_t point = 1;
+  std::vector<std::size_t> passed_points;  // for each point, the first station beyond it
   for (std::size_t i = 0; i <= count; ++i) {
     const double wanted = total * static_cast<double>(i) / static_cast<double>(count);
     for (; arc + 1 != arcs.end() && passed + arc->steps() < wanted; ++arc) passed += arc->steps();
@@ -114,9 +115,15 @@ Road trace(const Line& line) {
     station.height =
         mix(line.points[point - 1].z(), line.points[point].z(),
             (drawn - distances[point - 1]) / (distances[point] - distances[point - 1]));
+    station.level = line.levels[point];
+    passed_points.resize(point, i);
   }
   if (road.is_closed) road.stations.back() = road.stations.front();
   road.measure();
+  if (!line.source->drawn.joins_at_points) return road;
+  passed_points.resize(line.points.size(), count);
+  for (std::size_t i = line.is_closed ? 1 : 0; i < line.points.size() - (line.is_closed ? 1 : 0); ++i)
+    road.map_points.push_back({plan(line.points[i]), road.stations[passed_points[i]].distance});
   return road;
 }
 

@@ -4,6 +4,21 @@
 
 namespace wayside {
 
+namespace {
+
+bool passes_over(const Contact& contact, std::span<const Road> roads) {
+  const Road& road = roads[contact.road];
+  const Road& other_road = roads[contact.other_road];
+  const Station& own = road.stations[contact.station];
+  const Station& other = other_road.stations[contact.other_station];
+  const double rise = own.height - other.height;
+  // Layers order roads that would otherwise meet; they do not put a hilltop road under a valley's.
+  const bool is_settled = std::abs(rise) > 15 || (road.drawn().keeps() && other_road.drawn().keeps());
+  return is_settled || own.level.layer == other.level.layer ? rise > 0 : own.level.layer > other.level.layer;
+}
+
+}  // namespace
+
 std::vector<Contact> find_contacts(std::span<const Road> roads, const RoadIndex& index) {
   std::vector<std::vector<Contact>> by_road(roads.size());
   tbb::parallel_for(
@@ -23,6 +38,8 @@ std::vector<Contact> find_contacts(std::span<const Road> roads, const RoadIndex&
                                        near.segment + (near.station.distance > middle ? 1 : 0),
                                        near.station.distance, reach - near.distance,
                                        at_one_level(road, road.stations[i], other, near.station)});
+            Contact& contact = by_road[number].back();
+            contact.is_over = !contact.is_level && passes_over(contact, roads);
           }
         }
       });

@@ -31,7 +31,7 @@ void check(const DrawnRoad& road) {
       refuse("has a point more than 20,000 km from the origin");
     if (i > 0) length += plan(road.points[i] - road.points[i - 1]).norm();
   }
-  if (length < 0.5)
+  if (length < 0.5 && !road.is_surveyed)
     refuse("is less than 0.5 m long", "points are in metres, not degrees or kilometres");
   if (length > longest) refuse("is more than 2,000 km long");
   if (road.keeps() && !road.has_heights) refuse("is to keep its heights, but its points have none");

@@ -22,6 +22,14 @@ struct DrawnRoad {
   bool is_removed = false;  ///< It is not built, and in a town's edits takes out a street.
   Location location;
 
+  // The rest comes from a map, and not from a designer's hand.
+  static constexpr int most_lanes = 16;
+  bool is_surveyed = false;      ///< Nobody can mend it, so its faults are counted and not listed.
+  bool joins_at_points = false;  ///< It meets another such road only at a point that both have.
+  bool is_bridge = false;
+  std::optional<int> lanes;
+  std::optional<bool> is_one_way;
+
   [[nodiscard]] bool keeps() const { return keeps_heights.value_or(has_heights); }
 };
 

@@ -137,14 +137,23 @@ void claim_folds(std::span<const Road> roads, Claims& claims) {
   }
 }
 
-}  // namespace
-
-std::vector<Junction> find_junctions(std::span<const Road> roads,
-                                     std::span<const Contact> contacts) {
+Claims first_claims(std::span<const Road> roads, std::span<const Contact> contacts) {
   Claims claims(roads);
   claim_contacts(roads, contacts, claims);
   claim_folds(roads, claims);
   claim_tapers(roads, claims);
+  return claims;
+}
+
+}  // namespace
+
+std::vector<Junction> claim_junctions(std::span<const Road> roads, std::span<const Contact> contacts) {
+  return first_claims(roads, contacts).junctions();
+}
+
+std::vector<Junction> find_junctions(std::span<const Road> roads,
+                                     std::span<const Contact> contacts) {
+  Claims claims = first_claims(roads, contacts);
 
   // An outline that reaches one of its own arms needs longer trims, which may join it to others.
   constexpr int attempts = 12;

@@ -1,6 +1,29 @@
 #include "runtime/roads/gaps.hpp"
 
+#include <span>
+#include <utility>
+
 namespace wayside {
+
+namespace {
+
+void raise_to_line(std::vector<Station>& stations, std::size_t first, std::size_t last) {
+  const Station& a = stations[first];
+  const Station& b = stations[last];
+  for (Station& station : std::span(stations).subspan(first, last - first)) {
+    station.height = std::max(station.height, mix(a.height, b.height, (station.distance - a.distance) / (b.distance - a.distance)));
+  }
+}
+
+}  // namespace
+
+void span_bridges(Road& road) {
+  std::size_t start = 0;
+  for (std::size_t i = 1; i < road.stations.size(); ++i) {
+    if (road.stations[i].level.is_bridge && i + 1 < road.stations.size()) continue;
+    raise_to_line(road.stations, std::exchange(start, i), i);
+  }
+}
 
 void span_gaps(Road& road) {
   std::vector<Station>& stations = road.stations;
@@ -45,10 +68,7 @@ void span_gaps(Road& road) {
         break;
       }
     }
-    for (std::size_t i = a + 1; i < b; ++i) {
-      stations[i].height = std::max(
-          stations[i].height, mix(stations[a].height, stations[b].height, run(a, i) / run(a, b)));
-    }
+    raise_to_line(stations, a, b);
     landed = deep = b;
   }
 }

@@ -9,4 +9,7 @@ namespace wayside {
 /// is merely too steep is no gap.
 void span_gaps(Road& road);
 
+/// Does the same across each run that a map calls a bridge.
+void span_bridges(Road& road);
+
 }  // namespace wayside

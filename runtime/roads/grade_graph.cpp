@@ -1,7 +1,6 @@
 #include "runtime/roads/grade_graph.hpp"
 
 #include <numeric>
-#include <queue>
 #include <utility>
 
 namespace wayside {
@@ -12,8 +11,16 @@ constexpr double design_share = 0.97;  // of a road's grade, which leaves room f
 
 }  // namespace
 
-GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts)
+double separation(const Road& upper, const Road& lower) {
+  const Preset& above = upper.preset();
+  const Preset& below = lower.preset();
+  return above.deck_depth - above.lowest_rise() + below.headroom +
+         below.banking * below.half_width();
+}
+
+GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts, double least_grade)
     : first_nodes_{0} {
+  const auto grade = [&](const Road& road) { return design_share * std::max(least_grade, road.preset().max_grade); };
   for (const Road& road : roads) first_nodes_.push_back(first_nodes_.back() + road.stations.size());
   links_.reserve(size() + contacts.size());
   const auto link = [&](std::size_t a, std::size_t b, double limit, bool is_along_road) {
@@ -25,7 +32,7 @@ GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> con
     for (std::size_t i = 1; i < road.stations.size(); ++i) {
       const Station& a = road.stations[i - 1];
       const Station& b = road.stations[i];
-      const double limit = design_share * road.preset().max_grade * (b.distance - a.distance);
+      const double limit = grade(road) * (b.distance - a.distance);
       link(node(number, i - 1), node(number, i),
            road.drawn().keeps() ? std::abs(b.height - a.height) : limit, true);
     }
@@ -38,7 +45,7 @@ GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> con
     const double distance =
         (a.stations[contact.station].position - b.stations[contact.other_station].position).norm();
     link(node(contact.road, contact.station), node(contact.other_road, contact.other_station),
-         design_share * std::min(a.preset().max_grade, b.preset().max_grade) * distance, false);
+         std::min(grade(a), grade(b)) * distance, false);
   }
 
   first_links_.resize(size() + 1);
@@ -54,15 +61,9 @@ GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> con
   }
 }
 
-/// Dijkstra's algorithm, highest first, started only where a link is broken.
-void GradeGraph::raise(Heights& heights, double share,
-                       std::vector<std::uint32_t>* raised_by) const {
-  std::priority_queue<std::pair<double, std::uint32_t>> open;
-  for (const Link& link : links_) {
-    const std::uint32_t high = heights[link.a] > heights[link.b] ? link.a : link.b;
-    if (heights[high] - link.limit * share > heights[link.other(high)] + slack)
-      open.emplace(heights[high], high);
-  }
+/// Dijkstra's algorithm, highest first. `on_raise(node, link)` says whether that node may rise.
+template <class OnRaise>
+void GradeGraph::spread(Queue& open, Heights& heights, double share, const OnRaise& on_raise) const {
   while (!open.empty()) {
     const auto [height, from] = open.top();
     open.pop();
@@ -70,10 +71,81 @@ void GradeGraph::raise(Heights& heights, double share,
     for (std::uint32_t i = first_links_[from]; i < first_links_[from + 1]; ++i) {
       const Link& link = links_[links_by_node_[i]];
       const std::uint32_t to = link.other(from);
-      if (height - link.limit * share <= heights[to] + slack) continue;
+      if (height - link.limit * share <= heights[to] + slack || !on_raise(to, links_by_node_[i])) continue;
       heights[to] = height - link.limit * share;
-      if (raised_by != nullptr) (*raised_by)[to] = links_by_node_[i];
       open.emplace(heights[to], to);
+    }
+  }
+}
+
+void GradeGraph::raise(Heights& heights, double share,
+                       std::vector<std::uint32_t>* raised_by) const {
+  Queue open;
+  for (const Link& link : links_) {
+    const std::uint32_t high = heights[link.a] > heights[link.b] ? link.a : link.b;
+    if (heights[high] - link.limit * share > heights[link.other(high)] + slack)
+      open.emplace(heights[high], high);
+  }
+  spread(open, heights, share, [&](std::uint32_t node, std::uint32_t link) {
+    if (raised_by != nullptr) (*raised_by)[node] = link;
+    return true;
+  });
+}
+
+GradeGraph::Step GradeGraph::step_of(const Contact& contact, std::span<const Road> roads) const {
+  const Road& lower = roads[contact.other_road];
+  return {static_cast<std::uint32_t>(node(contact.other_road, contact.other_station)),
+          static_cast<std::uint32_t>(node(contact.road, contact.station)),
+          separation(roads[contact.road], lower) + lower.preset().max_grade * station_step};
+}
+
+/// Bellman and Ford's algorithm. Each raised station notes its cause, and a ring of causes is a loop.
+std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<const Step> steps, const std::vector<bool>& is_fixed) const {
+  std::vector<std::uint32_t> causes(size(), no_link);  // a link, or after those a step
+  const auto step_at = [&](std::uint32_t node) { return causes[node] - links_.size(); };
+  const auto cause_of = [&](std::uint32_t node) {
+    return causes[node] < links_.size() ? links_[causes[node]].other(node) : steps[step_at(node)].below;
+  };
+  std::vector<std::size_t> walks(size());
+  std::vector<Loop> loops;
+  for (std::size_t walk = 0; loops.empty();) {
+    Queue open;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      const auto [below, above, rise] = steps[i];
+      if (heights[below] + rise <= heights[above] + 1e-3) continue;
+      open.emplace(heights[above] = heights[below] + rise, above);
+      causes[above] = static_cast<std::uint32_t>(links_.size() + i);
+    }
+    if (open.empty()) break;
+    spread(open, heights, 1, [&](std::uint32_t node, std::uint32_t link) {
+      if (!is_fixed[node]) causes[node] = link;
+      return !is_fixed[node];
+    });
+
+    const std::size_t earlier_walks = walk;
+    for (const Step& step : steps) {
+      std::uint32_t at = step.above;
+      for (++walk; causes[at] != no_link && walks[at] <= earlier_walks; at = cause_of(at)) walks[at] = walk;
+      if (walks[at] != walk) continue;
+      Loop& loop = loops.emplace_back();
+      for (; loop.nodes.empty() || at != loop.nodes.front(); at = cause_of(at)) {
+        loop.nodes.push_back(at);
+        if (causes[at] >= links_.size()) loop.steps.push_back(step_at(at));
+      }
+    }
+  }
+  return loops;
+}
+
+void GradeGraph::ease(std::span<const Loop> loops) {
+  std::vector<bool> is_eased(links_.size());
+  for (const Loop& loop : loops) {
+    for (const std::uint32_t node : loop.nodes) {
+      for (std::uint32_t i = first_links_[node]; i < first_links_[node + 1]; ++i) {
+        if (is_eased[links_by_node_[i]]) continue;
+        is_eased[links_by_node_[i]] = true;
+        links_[links_by_node_[i]].steepen();
+      }
     }
   }
 }
@@ -122,7 +194,7 @@ void GradeGraph::make_feasible(const Heights& lowest, const Heights& highest,
     }
     if (has_eased && round < gentle_rounds) continue;
     for (const std::uint32_t number : blocking)
-      links_[number].limit = links_[number].limit * 1.15 + 0.002;
+      links_[number].steepen();
   }
 }
 

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <queue>
+
 #include <span>
 
 #include "runtime/roads/contacts.hpp"
 
 namespace wayside {
+
+/// The least difference in height between the centre lines of an overpass.
+double separation(const Road& upper, const Road& lower);
 
 /// All stations as one graph. A link limits how much two heights may differ: along a road by its
 /// grade, and between roads that touch, so that their junction is no steeper than they are.
@@ -12,7 +17,24 @@ class GradeGraph {
  public:
   using Heights = std::vector<double>;
 
-  GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts);
+  /// One station must be at least `rise` over another.
+  struct Step {
+    std::uint32_t below;
+    std::uint32_t above;
+    double rise;
+  };
+
+  /// Steps that together climb more than the stations between them can come down again.
+  struct Loop {
+    std::vector<std::size_t> steps;
+    std::vector<std::uint32_t> nodes;
+  };
+
+  /// The grade to which a road is steepened rather than meet one that it should pass.
+  static constexpr double steepest_ramp = 0.2;
+
+  /// Every road may be as steep as `least_grade`, whatever its preset says.
+  GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts, double least_grade = 0);
 
   [[nodiscard]] std::size_t size() const { return first_nodes_.back(); }
   [[nodiscard]] std::size_t node(std::size_t road, std::size_t station) const {
@@ -30,6 +52,14 @@ class GradeGraph {
   /// road be just as steep as its wished heights are, so that it stays on a mountain's side.
   void make_feasible(const Heights& lowest, const Heights& highest, const Heights& wished);
 
+ /// What an overpass asks for, from a contact of its upper road.
+  [[nodiscard]] Step step_of(const Contact& contact, std::span<const Road> roads) const;
+  /// Raises heights that keep to the links as little as makes them keep to the steps too; or else
+  /// finds some loops that forbid that. Fixed heights stay.
+  std::vector<Loop> stack(Heights& heights, std::span<const Step> steps, const std::vector<bool>& is_fixed) const;
+  /// Steepens the links at each of the loops' stations a little.
+  void ease(std::span<const Loop> loops);
+
  private:
   struct Link {
     std::uint32_t a;
@@ -37,11 +67,16 @@ class GradeGraph {
     double limit;
     bool is_along_road;
 
+    void steepen() { limit = limit * 1.15 + 0.002; }
     [[nodiscard]] std::uint32_t other(std::size_t end) const { return end == a ? b : a; }
   };
 
   static constexpr std::uint32_t no_link = ~std::uint32_t{0};
 
+  using Queue = std::priority_queue<std::pair<double, std::uint32_t>>;
+
+  template <class OnRaise>
+  void spread(Queue& open, Heights& heights, double share, const OnRaise& on_raise) const;
   void raise(Heights& heights, double share, std::vector<std::uint32_t>* raised_by) const;
   [[nodiscard]] std::vector<std::uint32_t> blocking_links(const Heights& lowest,
                                                           const Heights& highest) const;

@@ -3,24 +3,16 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
-#include <map>
 #include <set>
 #include <utility>
 
+#include "runtime/roads/complaints.hpp"
 #include "runtime/roads/grade_graph.hpp"
 
 namespace wayside {
 namespace {
 
 using Heights = GradeGraph::Heights;
-
-/// The least difference in height between the centre lines of an overpass.
-double separation(const Road& upper, const Road& lower) {
-  const Preset& above = upper.preset();
-  const Preset& below = lower.preset();
-  return above.deck_depth - above.lowest_rise() + below.headroom +
-         below.banking * below.half_width();
-}
 
 /// Smoothing takes a crest below its bound. Clamping would bring the sharp crest back, so what is
 /// lacking is smoothed too, and added.
@@ -86,22 +78,24 @@ class Designer {
   }
 
   /// Lifts the upper road of each overpass, or else sinks the lower, and wishes for ramps there.
-  void separate(std::span<const Contact> overpasses, const Heights& heights) {
+  void separate(std::span<const Contact> overpasses, const Heights& unlifted) {
+    const Heights heights = stacked(overpasses, unlifted);
+    for (std::size_t node = 0; node < graph_.size(); ++node) {
+      if (heights[node] == unlifted[node]) continue;
+      highest_[node] = std::max(highest_[node], heights[node]);
+      wished_[node] = std::max(wished_[node], heights[node]);
+    }
     Heights lifts(graph_.size(), -infinity);
     Heights dips(graph_.size(), infinity);
     for (const Contact& contact : overpasses) {
-      const Road& upper = roads_[contact.road];
-      const Road& lower = roads_[contact.other_road];
-      const std::size_t above = graph_.node(contact.road, contact.station);
-      const std::size_t below = graph_.node(contact.other_road, contact.other_station);
-      const double gap = separation(upper, lower) + lower.preset().max_grade * station_step;
-      if (!upper.drawn().keeps()) {
+      const auto [below, above, gap] = graph_.step_of(contact, roads_);
+      if (!roads_[contact.road].drawn().keeps()) {
         lowest_[above] = std::max(lowest_[above], heights[below] + gap);
         highest_[above] = std::max(highest_[above], lowest_[above]);
         highest_[below] = std::max(lowest_[below], std::min(highest_[below], heights[below]));
         is_held_[below] = true;
         level_off(lifts, contact.road, contact.station, heights[below] + gap, 1);
-      } else if (!lower.drawn().keeps()) {
+      } else if (!roads_[contact.other_road].drawn().keeps()) {
         highest_[below] = std::min(highest_[below], heights[above] - gap);
         lowest_[below] = std::min(lowest_[below], highest_[below]);
         level_off(dips, contact.other_road, contact.other_station, heights[above] - gap, -1);
@@ -120,6 +114,26 @@ class Designer {
   }
 
  private:
+  /// The least heights at which every designed road clears those under it.
+  Heights stacked(std::span<const Contact> overpasses, const Heights& unlifted) {
+    std::vector<GradeGraph::Step> steps;
+    for (const Contact& contact : overpasses) {
+      if (!roads_[contact.road].drawn().keeps()) steps.push_back(graph_.step_of(contact, roads_));
+    }
+    // A map's road may end in the air, where the extract does.
+    std::vector<bool> is_fixed = is_held_;
+    each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
+      if (road.drawn().joins_at_points && !road.drawn().keeps()) is_fixed[node] = false;
+    });
+    constexpr int most_rounds = 200;
+    for (int round = 0;; ++round) {
+      Heights heights = unlifted;
+      const std::vector<GradeGraph::Loop> loops = graph_.stack(heights, steps, is_fixed);
+      if (loops.empty() || round == most_rounds) return heights;
+      graph_.ease(loops);
+    }
+  }
+
   template <class Visit>
   void each_station(const Visit& visit) {
     std::size_t node = 0;
@@ -179,31 +193,26 @@ class Designer {
   std::vector<bool> is_held_;
 };
 
-void warn(Diagnostics& warnings, const Road& road, const Station& at, const std::string& what,
-          std::string hint) {
-  warnings.push_back({road.drawn().location,
-                      fmt::format("road \"{}\" {} near ({:.0f}, {:.0f})", road.drawn().id, what,
-                                  at.position.x(), at.position.y()),
-                      std::move(hint),
-                      {},
-                      Severity::warning});
+std::string near(const Station& at) {
+  return fmt::format("near ({:.0f}, {:.0f})", at.position.x(), at.position.y());
 }
 
-void warn_of_grade(const Road& road, Diagnostics& warnings) {
+void warn_of_grade(const Road& road, Complaints& complaints) {
   const Station& steepest = *std::ranges::max_element(
       road.stations, {}, [](const Station& station) { return std::abs(station.grade); });
   if (road.drawn().keeps() || std::abs(steepest.grade) <= road.preset().max_grade + 0.002) return;
-  warn(warnings, road, steepest,
-       fmt::format("cannot keep its max_grade of {:g}%, and reaches {:.0f}%",
-                   road.preset().max_grade * 100, std::abs(steepest.grade) * 100),
+  complaints.add(road.drawn(),
+       fmt::format("cannot keep its max_grade of {:g}%, and reaches {:.0f}% {}",
+                   road.preset().max_grade * 100, std::abs(steepest.grade) * 100, near(steepest)),
        "draw it a longer way, or allow more `max_cut`, `max_fill` or `max_grade`");
 }
 
 void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> contacts,
                       Diagnostics& warnings) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> warned;
+  Complaints complaints(warnings, "leave too little");
   for (const Contact& contact : contacts) {
-    if (!passes_over(contact, roads)) continue;
+    if (!contact.is_over) continue;
     const Road& upper = roads[contact.road];
     const Road& lower = roads[contact.other_road];
     const Station& above = upper.stations[contact.station];
@@ -211,28 +220,15 @@ void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> cont
         separation(upper, lower) - (above.height - lower.at(contact.other_distance).height);
     if (lack > 0.1 && contact.depth > least_road_gap &&
         warned.emplace(contact.road, contact.other_road).second) {
-      warn(warnings, upper, above,
-           fmt::format("leaves {:.1f} m too little headroom over road \"{}\"", lack,
-                       lower.drawn().id),
+      complaints.add(upper.drawn(),
+           fmt::format("leaves {:.1f} m too little headroom over road \"{}\" {}", lack,
+                       lower.drawn().id, near(above)),
            "move them further apart in height, or let one have designed heights");
     }
   }
 }
 
 }  // namespace
-
-bool passes_over(const Contact& contact, std::span<const Road> roads) {
-  const Road& own = roads[contact.road];
-  const Road& other = roads[contact.other_road];
-  if (contact.is_level) return false;
-  const double rise =
-      own.stations[contact.station].height - other.stations[contact.other_station].height;
-  // Layers order roads that would otherwise meet; they do not put a hilltop road under a valley's.
-  const bool is_settled = std::abs(rise) > 15 || (own.drawn().keeps() && other.drawn().keeps());
-  return is_settled || own.drawn().layer == other.drawn().layer
-             ? rise > 0
-             : own.drawn().layer > other.drawn().layer;
-}
 
 void measure_grades(Road& road) {
   std::vector<Station>& stations = road.stations;
@@ -265,27 +261,23 @@ void smooth_along(const Road& road, double reach, std::span<double> values) {
 }
 
 Heights design_heights(std::span<const Road> roads, std::span<const Contact> contacts) {
-  std::map<int, std::vector<Contact>> overpasses_by_layer;
-  for (const Contact& contact : contacts) {
-    if (passes_over(contact, roads))
-      overpasses_by_layer[roads[contact.road].drawn().layer].push_back(contact);
-  }
+  std::vector<Contact> overpasses;
+  std::ranges::copy_if(contacts, std::back_inserter(overpasses), &Contact::is_over);
   Designer designer(roads, contacts);
   Heights heights = designer.solve();
-  for (const auto& [layer, overpasses] : overpasses_by_layer) {
-    designer.separate(overpasses, heights);
-    heights = designer.solve();
-  }
-  return heights;
+  if (overpasses.empty()) return heights;
+  designer.separate(overpasses, heights);
+  return designer.solve();
 }
 
 void set_heights(std::span<Road> roads, std::span<const double> heights,
                  std::span<const Contact> contacts, Diagnostics& warnings) {
+  Complaints complaints(warnings, "are too steep");
   auto next = heights.begin();
   for (Road& road : roads) {
     for (Station& station : road.stations) station.height = *next++;
     measure_grades(road);
-    warn_of_grade(road, warnings);
+    warn_of_grade(road, complaints);
   }
   warn_of_headroom(roads, contacts, warnings);
 }

@@ -38,8 +38,10 @@ std::vector<Vec3> flatten(const DrawnRoad& road) {
 namespace {
 
 bool are_alike(const RoadSource& a, const RoadSource& b) {
-  return a.style == b.style && a.preset.section == b.preset.section &&
-         a.drawn.layer == b.drawn.layer && a.drawn.keeps() == b.drawn.keeps();
+  // A map starts a new way at each end of each bridge.
+  return a.style == b.style && a.preset.section == b.preset.section && a.preset.one_way == b.preset.one_way &&
+         a.drawn.joins_at_points == b.drawn.joins_at_points && (a.drawn.joins_at_points || a.drawn.layer == b.drawn.layer) &&
+         a.drawn.keeps() == b.drawn.keeps();
 }
 
 /// End 2i is the start of line i, and 2i + 1 its finish.
@@ -107,6 +109,7 @@ void close(Line& line) {
   points.back() = points.front();
   points.front() = mix(points[0], points[1], 0.5);
   points.push_back(points.front());
+  line.levels.push_back(line.levels[1]);
   line.is_closed = true;
 }
 
@@ -133,6 +136,8 @@ std::vector<Line> join_lines(std::span<const RoadSource> sources) {
       const std::vector<Vec3>& points = parts[end / 2].points;
       for (std::size_t i = 0; i < points.size(); ++i)
         append(line.points, points[end % 2 == 0 ? i : points.size() - 1 - i]);
+      const DrawnRoad& drawn = parts[end / 2].source->drawn;
+      line.levels.resize(line.points.size(), {drawn.layer, drawn.is_bridge});
     }
     if (end == start) close(line);
   }

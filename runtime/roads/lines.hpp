@@ -11,6 +11,7 @@ struct Line {
   const RoadSource* source = nullptr;
   std::vector<Vec3> points;
   bool is_closed = false;
+  std::vector<Level> levels = {};  ///< Of the side that leads to each point.
 };
 
 /// A road's points, with curves made of short chords and without repeats.

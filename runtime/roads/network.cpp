@@ -7,21 +7,18 @@
 
 #include "runtime/roads/banking.hpp"
 #include "runtime/roads/centre_lines.hpp"
+#include "runtime/roads/complaints.hpp"
 #include "runtime/roads/find_junctions.hpp"
 #include "runtime/roads/gaps.hpp"
 #include "runtime/roads/heights.hpp"
 #include "runtime/roads/junction_surface.hpp"
+#include "runtime/roads/levels.hpp"
 #include "runtime/roads/pads.hpp"
 #include "runtime/roads/stretches.hpp"
 #include "runtime/roads/tidy.hpp"
 
 namespace wayside {
 namespace {
-
-std::string extent_of(const Box2& box) {
-  return fmt::format("the terrain covers ({:g}, {:g}) to ({:g}, {:g})", box.min().x(),
-                     box.min().y(), box.max().x(), box.max().y());
-}
 
 /// The runs of a road whose centre line is on the terrain.
 std::vector<Interval> runs_inside(const Road& road, const Box2& bounds) {
@@ -37,24 +34,22 @@ std::vector<Interval> runs_inside(const Road& road, const Box2& bounds) {
   return runs;
 }
 
-void keep_on_land(std::vector<Road>& roads, const Box2& bounds, Diagnostics& warnings) {
+void keep_on_land(std::vector<Road>& roads, const Lattice& land, Diagnostics& warnings) {
   std::vector<Road> kept;
+  Complaints complaints(warnings, "run off the terrain");
   for (Road& road : roads) {
     const DrawnRoad& drawn = road.drawn();
-    const std::vector<Interval> runs = runs_inside(road, grown(bounds, 0.01));
-    if (runs.empty())
-      throw Fault(drawn.location, fmt::format("road \"{}\" lies wholly off the terrain", drawn.id),
-                  extent_of(bounds));
-    if (runs.front().length() == road.length()) {
+    const std::vector<Interval> runs = runs_inside(road, grown(land.bounds(), 0.01));
+    if (runs.empty() && (!drawn.is_surveyed || (kept.empty() && &road == &roads.back()))) {
+      const Vec2& at = road.stations.front().position;
+      throw Fault(drawn.location, fmt::format("road \"{}\" lies wholly off the terrain{}", drawn.id, drawn.is_surveyed ? fmt::format(", at ({:.0f}, {:.0f}), as all others do", at.x(), at.y()) : ""),
+                  extent_of(land));
+    }
+    if (!runs.empty() && runs.front().length() == road.length()) {
       kept.push_back(std::move(road));
       continue;
     }
-    warnings.push_back(
-        {drawn.location,
-         fmt::format("road \"{}\" runs off the terrain, and is cut at its edge", drawn.id),
-         extent_of(bounds),
-         {},
-         Severity::warning});
+    complaints.add(drawn, "runs off the terrain, and is cut at its edge", extent_of(land));
     for (const Interval& run : runs) kept.push_back(road.part(run));
   }
   roads = std::move(kept);
@@ -65,7 +60,10 @@ void wish_heights(Road& road, const Heightfield* land) {
     station.ground = land != nullptr ? land->height_at(station.position) : 0;
     if (!road.drawn().keeps()) station.height = station.ground;
   }
-  if (!road.drawn().keeps()) span_gaps(road);
+  if (!road.drawn().keeps()) {
+    span_bridges(road);
+    span_gaps(road);
+  }
   measure_grades(road);
 }
 
@@ -95,18 +93,25 @@ void settle_right_of_way(Junction& junction, std::span<const Road> roads) {
 
 }  // namespace
 
+std::string extent_of(const Lattice& land) {
+  const Box2 box = land.bounds();
+  return fmt::format("the terrain covers ({:g}, {:g}) to ({:g}, {:g})", box.min().x(),
+                     box.min().y(), box.max().x(), box.max().y());
+}
+
 Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
                      Diagnostics& warnings) {
   Network network;
   std::vector<Road>& roads = network.roads;
   roads = trace_centre_lines(sources);
-  if (land != nullptr) keep_on_land(roads, land->bounds(), warnings);
+  if (land != nullptr) keep_on_land(roads, *land, warnings);
   tbb::parallel_for_each(roads, [&](Road& road) { wish_heights(road, land); });
   RoadIndex index(roads);
   merge_shared_stretches(roads, index);
   settle_ends(roads, index);
 
-  const std::vector<Contact> contacts = find_contacts(roads, index);
+  std::vector<Contact> contacts = find_contacts(roads, index);
+  settle_levels(roads, contacts, warnings);
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
   std::vector<double> heights;
   tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts); },

@@ -32,6 +32,9 @@ struct Network {
   std::vector<Pad> pads;
 };
 
+/// For the hint of a message about something that lies off a terrain.
+std::string extent_of(const Lattice& land);
+
 /// The sources must outlive the result. No land is level ground at height 0, without bounds.
 Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
                      Diagnostics& warnings);

@@ -10,6 +10,12 @@ namespace wayside {
 /// The most that stations lie apart, in metres.
 inline constexpr double station_step = 4;
 
+/// What may change along a road that is made of several of a map's.
+struct Level {
+  int layer = 0;
+  bool is_bridge = false;
+};
+
 /// A cut across a road.
 struct Station {
   Vec2 position;
@@ -20,6 +26,8 @@ struct Station {
   double bank = 0;      ///< Rise per metre to the right.
   double grade = 0;
   double turned = 0;  ///< To the left since the road's start, in radians.
+
+  Level level = {};
 
   /// The point `offset` to the right, `rise` over the banked plane.
   [[nodiscard]] Vec3 point(double offset, double rise) const {
@@ -46,10 +54,17 @@ struct RoadSource {
   std::size_t style = 0;  ///< The same for roads of one rule.
 };
 
+/// One of a map's points, and about how far along its road it is.
+struct MapPoint {
+  Vec2 position;
+  double distance;
+};
+
 struct Road {
   const RoadSource* source = nullptr;
   std::vector<Station> stations;
   bool is_closed = false;  ///< Its last station is its first.
+  std::vector<MapPoint> map_points = {};  ///< If it joins at points.
 
   [[nodiscard]] const Preset& preset() const { return source->preset; }
   [[nodiscard]] const DrawnRoad& drawn() const { return source->drawn; }

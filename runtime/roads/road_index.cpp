@@ -21,7 +21,7 @@ bool at_one_level(const Road& a, const Station& on_a, const Road& b, const Stati
       std::abs(on_a.height - on_b.height) - slope * (on_a.position - on_b.position).norm();
   const double rise_over_ground = std::abs(on_a.height - on_a.ground - (on_b.height - on_b.ground));
   if (both_keep ? rise > 2 : std::min(rise, rise_over_ground) > 4.5) return false;
-  if (a.drawn().layer == b.drawn().layer) return true;
+  if (on_a.level.layer == on_b.level.layer) return true;
   // A ramp on one layer ends on a road of another.
   const double reach =
       a.preset().outer_half_width() + b.preset().outer_half_width() + 2 * station_step;

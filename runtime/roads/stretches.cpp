@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/roads/heights.hpp"
+
 
 namespace wayside {
 namespace {
@@ -22,12 +22,12 @@ std::vector<std::vector<Need>> find_needs(std::span<const Road> roads,
   for (const Road& road : roads) {
     std::vector<Need>& need = needs.emplace_back(road.stations.size());
     for (std::size_t i = 0; i < need.size(); ++i) {
-      need[i].is_deck =
-          road.stations[i].height - road.stations[i].ground > road.preset().bridge_above + 1e-3;
+      need[i].is_deck = road.stations[i].level.is_bridge ||
+ road.stations[i].height - road.stations[i].ground > road.preset().bridge_above + 1e-3;
     }
   }
   for (const Contact& contact : contacts) {
-    if (!passes_over(contact, roads)) continue;
+    if (!contact.is_over) continue;
     const Road& road = roads[contact.road];
     needs[contact.road][contact.station].is_over_road = true;
     // The deck also crosses the lower road's verge and the bank of its cutting.

@@ -25,7 +25,7 @@ bool is_covered(const Road& road, const Station& station, const Road& other,
       &road == &other ? near.station.distance < station.distance : outranks(other, road);
   return yields && near.distance <= std::min(room + 1 - road.preset().half_width(), room / 2) &&
          std::abs(cross(station.heading, near.station.heading)) < 0.1 &&
-         road.drawn().layer == other.drawn().layer &&
+         station.level.layer == near.station.level.layer &&
          at_one_level(road, station, other, near.station);
 }
 
@@ -156,7 +156,7 @@ void climb(Road& road, bool is_start, double height) {
 void merge_shared_stretches(std::vector<Road>& roads, RoadIndex& index) {
   std::vector<std::optional<std::vector<Road>>> parts(roads.size());
   tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t i) {
-    parts[i] = uncovered_parts(roads, static_cast<std::uint32_t>(i), index);
+    if (!roads[i].drawn().joins_at_points) parts[i] = uncovered_parts(roads, static_cast<std::uint32_t>(i), index);
   });
   if (std::ranges::none_of(parts, [](const auto& left) { return left.has_value(); })) return;
   std::vector<Road> kept;
@@ -174,7 +174,7 @@ void merge_shared_stretches(std::vector<Road>& roads, RoadIndex& index) {
 void settle_ends(std::vector<Road>& roads, RoadIndex& index) {
   std::vector<EndChange> changes(roads.size() * 2);
   tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t end) {
-    if (!roads[end / 2].is_closed)
+    if (!roads[end / 2].is_closed && !roads[end / 2].drawn().joins_at_points)
       changes[end] = change_at(roads, static_cast<std::uint32_t>(end / 2), end % 2 == 0, index);
   });
   constexpr double least_change = 0.05;

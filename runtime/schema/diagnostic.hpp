@@ -25,6 +25,10 @@ struct Diagnostic {
   Severity severity = Severity::error;
 };
 
+inline Diagnostic warning(const Location& location, std::string message, std::string hint = {}) {
+  return {location, std::move(message), std::move(hint), {}, Severity::warning};
+}
+
 using Diagnostics = std::vector<Diagnostic>;
 
 bool has_errors(const Diagnostics& diagnostics);

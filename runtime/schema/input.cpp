@@ -23,6 +23,7 @@ InputSet supplied_inputs(Kind kind, std::string_view property) {
   const InputSet once = set_of(Input::seed);
   const InputSet each_thing = once | set_of(Input::thing);
   const InputSet each_place = each_thing | set_of(Input::place);
+  const InputSet way = fields_of("way");
   switch (kind) {
     case Kind::terrain:
       if (property != "height") return once;
@@ -31,18 +32,18 @@ InputSet supplied_inputs(Kind kind, std::string_view property) {
       return property == "shade" || property == "relief" ? once | fields_of("texel") : once;
     case Kind::road:
       if (property == "bridge" || property == "junction_bridge")
-        return each_place | fields_of("span");
-      if (property == "along") return each_place | fields_of("stretch");
-      if (property == "at_junctions") return each_place | fields_of("arm");
-      return each_thing;
+        return each_place | way | fields_of("span");
+      if (property == "along") return each_place | way | fields_of("stretch");
+      if (property == "at_junctions") return each_place | way | fields_of("arm");
+      return each_thing | way;
+    case Kind::marking: return each_thing | way;
     case Kind::bridge:
-      return property.starts_with("specimen_") ? once : each_place | fields_of("span");
+      return property.starts_with("specimen_") ? once : each_place | way | fields_of("span");
     case Kind::mask: return property == "amount" ? each_thing | fields_of("petal") : each_thing;
     case Kind::whorl:
     case Kind::leaves:
     case Kind::spike:
     case Kind::umbel:
-    case Kind::marking:
     case Kind::flower:
     case Kind::core:
     case Kind::stem: return each_thing;

@@ -17,6 +17,8 @@ enum class Input : std::uint8_t {
   ground_height,
   ground_slope,
   ground_road_distance,
+  way_lanes,
+  way_one_way,
   span_path,
   span_length,
   span_width,
@@ -48,7 +50,7 @@ struct InputDeclaration {
 };
 
 /// In the order of `Input`.
-inline constexpr std::array<InputDeclaration, 30> input_declarations = {{
+inline constexpr std::array<InputDeclaration, 32> input_declarations = {{
     {"<seed>", "<chance>", ""},
     {"<thing>", "<chance>", ""},
     {"<place>", "<chance>", ""},
@@ -57,6 +59,8 @@ inline constexpr std::array<InputDeclaration, 30> input_declarations = {{
     {"ground.height", "length", "Height of the shaped terrain."},
     {"ground.slope", "angle", "Steepness of the shaped terrain."},
     {"ground.road_distance", "length", "Distance to the nearest paved edge."},
+    {"way.lanes", "whole", "The lanes that a map gives the road; 0 if it gives none."},
+    {"way.one_way", "truth", "Whether a map says that the road is one-way."},
     {"span.path", "path", "The deck's centre line, level with the lowest of its paving."},
     {"span.length", "length", "Length of that line."},
     {"span.width", "length", "Width of the paving and its sidewalks."},

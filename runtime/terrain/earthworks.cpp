@@ -107,6 +107,11 @@ double Earthworks::reach_of(const Pad& pad) const {
   return reach;
 }
 
+bool Earthworks::is_near_road(const Box2& area) const {
+  constexpr double roadside = 16;  // metres
+  return paved_.has_any_in(grown(area, roadside)) || shaping_.has_any_in(area);
+}
+
 void Earthworks::shape(int first_column, int first_row, int columns, int rows, Patch& patch) const {
   static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
                                   columns, rows};
@@ -115,11 +120,10 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
   under.assign(patch.size(), far);
   support.assign(patch.size(), -far);
   cut.assign(patch.size(), far);
-  const double per_sample = 1.0 / refinement_;
+  
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
-      patch.heights[patch.index(column, row)] = static_cast<float>(
-          land_->interpolate((first_column + column) * per_sample, (first_row + row) * per_sample));
+      patch.heights[patch.index(column, row)] = unshaped(first_column + column, first_row + row);
     }
   }
   shaping_.each_in(grown(patch.bounds(), 1e-6),

@@ -32,6 +32,15 @@ class Earthworks final : public Ground {
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
 
+  [[nodiscard]] int refinement() const { return refinement_; }
+  /// The land's height at a sample of the lattice, before it is shaped.
+  [[nodiscard]] float unshaped(int column, int row) const {
+    const double per_sample = 1.0 / refinement_;
+    return static_cast<float>(land_->interpolate(column * per_sample, row * per_sample));
+  }
+  /// Whether an area may be shaped, or have something of a road's standing on it.
+  [[nodiscard]] bool is_near_road(const Box2& area) const;
+
   /// Fills a patch of `columns` x `rows` samples that starts at a sample of the lattice.
   void shape(int first_column, int first_row, int columns, int rows, Patch& patch) const;
 

@@ -2,12 +2,16 @@
 
 #include <utility>
 
+#include <bit>
+
 #include "runtime/geometry/noise.hpp"
 
 namespace wayside {
 namespace {
 
 constexpr float needed = -1;
+constexpr float unimportant = 1e9F;
+constexpr int block = 8;  // cells, whose samples all count or all do not
 
 Light colour_at(const Vec3& position, double upness, const TerrainColours& colours) {
   const double patches = noise(1, position.x() / 90 + position.z() / 25, position.y() / 90);
@@ -24,33 +28,70 @@ void Tile::shape(const Earthworks& earthworks, int tile_column, int tile_row) {
   lattice_ = earthworks.lattice();
   first_ = Corner(tile_column, tile_row) * cells;
   size_ = (Corner(lattice_.columns - 1, lattice_.rows - 1) - first_).cwiseMin(cells);
-  earthworks.shape(first_.x() - 1, first_.y() - 1, cells + 3, cells + 3, patch_);
+  earthworks_ = &earthworks;
+  coarse_ = std::min(earthworks.refinement(), cells);
+  stride_ = coarse_ > 1 && !is_near_road(Corner::Constant(cells / 2), cells / 2 + coarse_ + block + 1) ? coarse_ : 1;
+  if (stride_ == 1) return earthworks.shape(first_.x() - 1, first_.y() - 1, cells + 3, cells + 3, patch_);
+
+  patch_.columns = patch_.rows = cells + 3;
+  patch_.heights.resize(patch_.size());
+  for (int y = 0; y <= cells; y += stride_) {
+    for (int x = 0; x <= cells; x += stride_) {
+      for (const Corner& at : {Corner(x, y), Corner(x - 1, y), Corner(x + 1, y), Corner(x, y - 1), Corner(x, y + 1)})
+        patch_.heights[in_patch(at)] = earthworks.unshaped(first_.x() + at.x(), first_.y() + at.y());
+    }
+  }
+}
+
+bool Tile::is_near_road(const Corner& at, int reach) const {
+  const Corner low = (first_ + at).array() - reach;
+  return earthworks_->is_near_road({lattice_.position(low.x(), low.y()), lattice_.position(low.x() + 2 * reach, low.y() + 2 * reach)});
+}
+
+void Tile::allow_errors(float tolerance) {
+  const float near_paving = std::min(tolerance, Earthworks::tolerance_near_paving);
+  constexpr int blocks = cells / block + 1;
+  Eigen::Array<bool, blocks, blocks> counts;
+  for (int i = 0; stride_ == 1 && i < blocks * blocks; ++i)
+    counts(i) = coarse_ == 1 || is_near_road(Corner(i % blocks, i / blocks) * block + Corner::Constant(block / 2), block / 2);
+
+  slack_.resize(index({cells, cells}) + 1);
+  for (int y = 0; y <= cells; y += stride_) {
+    for (int x = 0; x <= cells; x += stride_) {
+      float& slack = slack_[index({x, y})];
+      const bool is_lands_own = ((x | y) & (coarse_ - 1)) == 0;
+      if (is_lands_own && (x == 0 || y == 0 || x >= size_.x() || y >= size_.y())) {
+        slack = needed;
+      } else if (x == 0 || y == 0 || x == cells || y == cells) {
+        // All that could ask for it, in either tile, lies within twice its own step.
+        const int step = 1 << std::countr_zero(static_cast<unsigned>(x | y));
+        slack = is_near_road({x, y}, 2 * step + block + 1) ? needed : unimportant;
+      } else if (stride_ == 1 && counts(x / block, y / block)) {
+        // Also under a deck, if that is low.
+        const std::size_t at = in_patch({x, y});
+        slack = patch_.demands.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F) ? near_paving : tolerance;
+      } else {
+        slack = is_lands_own ? tolerance : unimportant;
+      }
+    }
+  }
 }
 
 void Tile::simplify(double greatest_error) {
   constexpr double rounding = 1.0 / 1024;
-  const auto tolerance = static_cast<float>(greatest_error - rounding);
-  const float near_paving = std::min(tolerance, Earthworks::tolerance_near_paving);
-  slack_.resize(index({cells, cells}) + 1);
-  for (int y = 0; y <= cells; ++y) {
-    for (int x = 0; x <= cells; ++x) {
-      const bool is_inner = x > 0 && y > 0 && x < size_.x() && y < size_.y();
-      // Also under a deck, if that is low.
-      const std::size_t at = in_patch({x, y});
-      const bool is_near =
-          patch_.demands.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F);
-      slack_[index({x, y})] = !is_inner ? needed : is_near ? near_paving : tolerance;
-    }
-  }
+  allow_errors(static_cast<float>(greatest_error - rounding));
+
   // Leaving a sample out moves the surface by its error, on top of what those below it moved it.
   const auto settle = [&](const Corner& at, const Corner& to_end, const Corner& to_child) {
     float slack = slack_[index(at)];
     const Corner other_child(-to_child.y(), to_child.x());
-    for (const Corner& way : {to_child, other_child})
-      slack = std::min({slack, slack_[index(at + way)], slack_[index(at - way)]});
+    if (to_child.x() >= stride_) {
+      for (const Corner& way : {to_child, other_child})
+        slack = std::min({slack, slack_[index(at + way)], slack_[index(at - way)]});
+    }
     return slack - std::abs(height(at) - (height(at + to_end) + height(at - to_end)) / 2);
   };
-  for (int half = 1; half < cells; half *= 2) {
+  for (int half = stride_; half < cells; half *= 2) {
     for (int y = half; y < cells; y += half) {
       const bool is_across = y / half % 2 == 0;
       for (int x = is_across ? half : 2 * half; x < cells; x += 2 * half) {
@@ -68,7 +109,7 @@ void Tile::simplify(double greatest_error) {
 }
 
 bool Tile::splits(const Corner& a, const Corner& b) const {
-  return (a - b).cwiseAbs().maxCoeff() > 1 && slack_[index((a + b) / 2)] < 0;
+  return (a - b).cwiseAbs().maxCoeff() > stride_ && slack_[index((a + b) / 2)] < 0;
 }
 
 Vec3 Tile::normal_at(const Corner& at) const {
@@ -79,8 +120,8 @@ Vec3 Tile::normal_at(const Corner& at) const {
 
 void Tile::add_to(Mesh& mesh, const TerrainColours& colours) {
   vertex_numbers_.resize(slack_.size());
-  for (int y = 0; y <= size_.y(); ++y) {
-    for (int x = 0; x <= size_.x(); ++x) {
+  for (int y = 0; y <= size_.y(); y += stride_) {
+    for (int x = 0; x <= size_.x(); x += stride_) {
       if (slack_[index({x, y})] >= 0) continue;
       const Vec3 position =
           snapped(raised(lattice_.position(first_.x() + x, first_.y() + y), height({x, y})));

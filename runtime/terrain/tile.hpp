@@ -18,8 +18,9 @@ struct GroundSample {
   Vec2 gradient;
 };
 
-/// One chunk's square of terrain, split only where the tolerance asks for it. Every sample on its
-/// border is kept, so that neighbours meet. The memory is reused from chunk to chunk.
+/// A square of terrain, split only where the tolerance asks for it. Neighbours keep the
+/// same samples on their border, and so meet. Samples between the land's own count only near roads.
+/// The memory is reused from tile to tile.
 class Tile {
  public:
   static constexpr int cells = 128;
@@ -29,6 +30,9 @@ class Tile {
   void simplify(double greatest_error);
   void add_to(Mesh& mesh, const TerrainColours& colours);
 
+  [[nodiscard]] Box2 area() const {
+    return {lattice_.position(first_.x(), first_.y()), lattice_.position(first_.x() + size_.x(), first_.y() + size_.y())};
+  }
   /// On the very triangles of the mesh.
   [[nodiscard]] GroundSample sample(const Vec2& point) const;
 
@@ -45,13 +49,18 @@ class Tile {
     return patch_.index(at.x() + 1, at.y() + 1);
   }
   [[nodiscard]] float height(const Corner& at) const { return patch_.heights[in_patch(at)]; }
+  [[nodiscard]] bool is_near_road(const Corner& at, int reach) const;
+  void allow_errors(float tolerance);
   [[nodiscard]] bool splits(const Corner& a, const Corner& b) const;
 
   void add_triangles(const Corner& a, const Corner& b, const Corner& apex, Mesh& mesh);
   [[nodiscard]] Vec3 normal_at(const Corner& at) const;
 
   Patch patch_;  ///< One sample wider all round, for normals.
+  const Earthworks* earthworks_ = nullptr;
   Lattice lattice_;
+  int coarse_ = 1;  ///< How far apart the land's own samples are.
+  int stride_ = 1;  ///< The same, if no road is near and so no others count.
   Corner first_;
   Corner size_;  ///< In cells; less than `cells` at the terrain's far edges.
   /// How much error a sample and all below it can still take. Negative: it is needed.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/build/job.hpp"
+#include "runtime/formats/projection.hpp"
+#include "runtime/formats/road_file.hpp"
+
+namespace wayside {
+
+/// The files of a world's networks. They are read before the terrain, which may be cropped to them,
+/// and put on the map after it, since it says where the map lies.
+class RoadFiles {
+ public:
+  explicit RoadFiles(Job& job) : job_(job) {}
+
+  /// Reads a network's file, unless it has been read.
+  void add(const Rule& network);
+  /// Whether there are some, and none is in map metres.
+  [[nodiscard]] bool are_all_geographic() const;
+
+  /// The terrain's frame or, if it has none, one that puts the geographic roads' south-west corner
+  /// at `origin`.
+  MapFrame frame_for(const std::optional<MapFrame>& terrains, const Vec2& origin);
+  /// On the map, of all that lies in an area.
+  Box2 bounds_within(const Box2& area, const MapFrame& frame);
+  /// A network's roads on the map.
+  RoadFile take(const Rule& network, const MapFrame& frame);
+
+ private:
+  static void convert(const Rule& network, RoadFile& file, const std::string& crs);
+
+  Job& job_;
+  std::vector<std::pair<const Rule*, RoadFile>> files_;
+};
+
+/// Reads any kind of road file, by its extension. Of a map, it takes the `classes`.
+RoadFile read_roads(Job& job, const Text& name, const Location& named_at, const std::vector<std::string>& classes = {});
+
+}  // namespace wayside

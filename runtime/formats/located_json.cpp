@@ -1,0 +1,89 @@
+#include "runtime/formats/located_json.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "runtime/schema/diagnostic.hpp"
+
+namespace wayside {
+namespace {
+
+using Json = nlohmann::json;
+
+class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
+ public:
+  Locator(const Source& source, LocatedJson& json)
+      : json_sax_dom_parser(json.root), source_(source), json_(json), stream_(source.text) {}
+
+  void parse() { Json::sax_parse(stream_, this, Json::input_format_t::json, true, true); }
+
+  bool start_object(std::size_t size) {
+    if (enter() == road_depth) {
+      json_.starts[list_].push_back(at(static_cast<std::size_t>(stream_.tellg())));
+      is_in_road_ = true;
+    }
+    return json_sax_dom_parser::start_object(size);
+  }
+  bool end_object() {
+    if (depth_-- == road_depth) is_in_road_ = false;
+    return json_sax_dom_parser::end_object();
+  }
+  bool start_array(std::size_t size) {
+    enter();
+    return json_sax_dom_parser::start_array(size);
+  }
+  bool end_array() {
+    --depth_;
+    return json_sax_dom_parser::end_array();
+  }
+  bool key(std::string& name) {
+    if (depth_ == 1) json_.starts[list_ = name].clear();
+    return json_sax_dom_parser::key(name);
+  }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const Json::exception& error) {
+    std::string_view why = error.what();
+    why = why.substr(
+        why.find(" - ") != std::string_view::npos ? why.find(" - ") + 3 : why.find("] ") + 2, 200);
+    std::string place;
+    if (const Json* roads = member(json_.root, "roads");
+        list_ == "roads" && roads != nullptr && roads->is_array() && !json_.starts[list_].empty()) {
+      const Json* id = member(roads->back(), "id");
+      place = fmt::format(" {} road {}", is_in_road_ ? "in" : "after",
+                          id == nullptr ? std::to_string(roads->size()) : id->dump());
+    }
+    throw Fault(at(position), fmt::format("malformed JSON{}: {}", place, why));
+  }
+
+ private:
+  static constexpr int road_depth = 3;
+
+  int enter() {
+    constexpr int depth_limit = 64;
+    if (++depth_ > depth_limit)
+      throw Fault(at(static_cast<std::size_t>(stream_.tellg())),
+                  fmt::format("this is nested more than {} deep", depth_limit));
+    return depth_;
+  }
+
+  /// The last of the first `count` bytes.
+  [[nodiscard]] Location at(std::size_t count) const {
+    const auto end = static_cast<std::uint32_t>(std::min(count, source_.text.size()));
+    return {&source_, std::max(end, 1U) - 1, end};
+  }
+
+  const Source& source_;
+  LocatedJson& json_;
+  std::istringstream stream_;
+  std::string list_;  ///< The root's latest key.
+  int depth_ = 0;
+  bool is_in_road_ = false;
+};
+
+}  // namespace
+
+LocatedJson::LocatedJson(const Source& source) { Locator(source, *this).parse(); }
+
+}  // namespace wayside

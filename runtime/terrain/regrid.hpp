@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/geometry/heightfield.hpp"
+
+namespace wayside {
+
+/// The fewest of a lattice's samples that reach round an area, or as far as there are any.
+Lattice samples_around(const Lattice& lattice, const Box2& area);
+
+Box2 bounds_of(std::span<const Heightfield> tiles);
+
+/// The tiles' heights on a lattice, and NaN where none has any. Samples that coincide are copied.
+Heightfield mosaic(std::span<const Heightfield> tiles, const Lattice& lattice);
+
+/// The same land on another lattice. Where that is coarser, a sample is the mean of its cell.
+Heightfield resampled(const Heightfield& field, const Lattice& lattice);
+
+}  // namespace wayside
