@@ -6,24 +6,29 @@
 
 namespace wayside {
 
-void PartWriter::add(const Shape& parts, std::string_view rule) {
+void PartWriter::add(const Shape& parts, std::string_view rule, const Traffic* traffic) {
   rule_ = rule;
+  traffic_ = traffic;
   std::vector<Copy> copies;
   add(parts, {}, bench_.meshes, copies);
+  traffic_ = nullptr;
   for (const Copy& copy : copies) place(copy, {});
 }
 
 void PartWriter::add(const Shape& shape, const Finish& finish, MeshSet& meshes,
                      std::vector<Copy>& copies) {
-  const auto mesh = [&]() -> Mesh& {
-    return meshes[{
-        finish.role, finish.rule.empty() ? rule_ : finish.rule,
+  const auto add_solid = [&](const auto& add_to, const auto& solid) {
+    Mesh& mesh = meshes[{finish.role, finish.rule.empty() ? rule_ : finish.rule,
         finish.material != nullptr ? finish.material : job_.materials.of(finish.material_rule)}];
+    const std::size_t first_index = mesh.indices.size();
+    add_to(solid, mesh);
+    // The deck's own paving has its road's rule. Part of a pier would hang in the air.
+    if (traffic_ != nullptr && finish.rule.empty()) traffic_->clear(mesh, first_index, finish.role == "pier");
   };
   if (const auto* loft = std::get_if<Loft>(&shape.recipe)) {
-    add_loft(*loft, mesh());
+    add_solid(add_loft, *loft);
   } else if (const auto* model = std::get_if<Model>(&shape.recipe)) {
-    add_model(*model, mesh());
+    add_solid(add_model, *model);
   } else if (const auto* group = std::get_if<Group>(&shape.recipe)) {
     for (const Shape* child : *group) add(*child, finish, meshes, copies);
   } else if (const auto* part = std::get_if<Part>(&shape.recipe)) {

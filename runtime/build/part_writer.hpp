@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/build/job.hpp"
+#include "runtime/roads/traffic.hpp"
 #include "runtime/shapes/shape.hpp"
 
 namespace wayside {
@@ -10,7 +11,8 @@ class PartWriter {
  public:
   PartWriter(const Job& job, Workbench& bench) : job_(job), bench_(bench) {}
 
-  void add(const Shape& parts, std::string_view rule);
+  /// Leaves out what would stand in the way of the `traffic`.
+  void add(const Shape& parts, std::string_view rule, const Traffic* traffic = nullptr);
 
   /// Frees the workbench's arena, so that memory follows one bridge and not the chunk.
   void recycle() {
@@ -37,6 +39,7 @@ class PartWriter {
   const Job& job_;
   Workbench& bench_;
   std::string_view rule_;
+  const Traffic* traffic_ = nullptr;
   std::map<std::tuple<const Shape*, std::string_view, std::string_view, const Rule*>, Prototype>
       prototypes_;
 };

@@ -101,7 +101,7 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
   std::vector<Solid> paving;
   if (paved != nullptr) {
     deck_meshes_.reset(path.points().front().position.array().round());
-    add_stretch(network_, *paved, interval, deck_meshes_);
+    add_stretch(network_, *paved, interval, ground_, deck_meshes_);
     for (const LabelledMesh* made : deck_meshes_.meshes())
       paving.push_back(solid_of(
           made->mesh, {made->label.role, nullptr, made->label.material, made->label.rule}));
@@ -112,8 +112,8 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
       paved != nullptr && site_.bridge != nullptr
           ? site_.bridge
           : kernel.get<const Rule*>(road_rule, paved != nullptr ? "bridge" : "junction_bridge");
-  blaming(road_rule.location,
-          [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name); });
+  const std::optional<Traffic> traffic = traffic_.around(road, interval);
+  blaming(road_rule.location, [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name, traffic ? &*traffic : nullptr); });
 }
 
 void Roadside::add_bridge(const Stretch& span) {

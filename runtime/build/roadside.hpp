@@ -9,12 +9,12 @@ namespace wayside {
 /// Runs the rules for what carries a road and what stands along it.
 class Roadside {
  public:
-  Roadside(const Job& job, const Site& site, const Network& network, const Ground& ground,
+  Roadside(const Job& job, const Site& site, const Network& network, const Earthworks& ground, const TrafficIndex& traffic,
            Workbench& bench, PartWriter& writer)
       : job_(job),
         site_(site),
         network_(network),
-        ground_(ground),
+        ground_(ground), traffic_(traffic),
         arena_(bench.arena),
         deck_meshes_(bench.deck_meshes),
         writer_(writer) {}
@@ -33,7 +33,8 @@ class Roadside {
   const Job& job_;
   const Site& site_;
   const Network& network_;
-  const Ground& ground_;
+  const Earthworks& ground_;
+  const TrafficIndex& traffic_;
   Arena& arena_;
   MeshSet& deck_meshes_;
   PartWriter& writer_;

@@ -19,7 +19,8 @@ struct Plan {
   const Site& site;
   const Network& network;
   const Earthworks& earthworks;
-  std::vector<Scatter> scatters;
+  TrafficIndex traffic{network};
+  std::vector<Scatter> scatters = {};
 };
 
 void add_terrain(const Plan& plan, const Land& land, const Eigen::Vector2i& place, Workbench& bench,
@@ -46,11 +47,11 @@ void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workb
 
   const Network& network = plan.network;
   PartWriter writer(job, bench);
-  Roadside roadside(job, plan.site, network, plan.earthworks, bench, writer);
+  Roadside roadside(job, plan.site, network, plan.earthworks, plan.traffic, bench, writer);
   for (const auto& [stretch, interval] : square.paving)
-    add_stretch(network, *stretch, interval, bench.meshes);
+    add_stretch(network, *stretch, interval, plan.earthworks, bench.meshes);
   for (const Junction* junction : square.junctions) {
-    add_junction(*junction, network.roads, bench.meshes);
+    add_junction(*junction, network.roads, plan.earthworks, bench.meshes);
     roadside.add_junction(*junction);
   }
   for (const Stretch* span : square.spans) {
@@ -109,7 +110,7 @@ void build_world(Job& job, const Rule& rule) {
       land != nullptr && land->has_mesh && !network.pads.empty() ? land->refinement() : 1;
   const Earthworks earthworks(field, refinement, land != nullptr ? land->tolerance : 0,
                               network.pads);
-  Plan plan{site, network, earthworks, {}};
+  Plan plan{site, network, earthworks};
   for (const Rule* scatter : site.scatters)
     plan.scatters.emplace_back(job, *scatter, earthworks.lattice().bounds());
   constexpr int least_cells = 16;  // of the land's own, along a chunk

@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "runtime/geometry/polyline.hpp"
+
 namespace wayside {
 namespace {
 
@@ -78,7 +80,7 @@ void Region::add(std::span<const Ring> outlines) {
   geometry_ = owned(GEOSUnaryUnion_r(geos(), all.get()));
 }
 
-void Region::close(double radius, double tolerance) {
+void Region::close(double radius) {
   constexpr int quarter_circle_steps = 4;
   constexpr double mitre_limit = 2;
   const auto offset = [&](double by, int join) {
@@ -88,9 +90,19 @@ void Region::close(double radius, double tolerance) {
   // Mitres going out keep convex corners where they were.
   offset(radius, GEOSBUF_JOIN_MITRE);
   offset(-radius, GEOSBUF_JOIN_ROUND);
-  geometry_ = owned(GEOSTopologyPreserveSimplify_r(geos(), geometry_.get(), tolerance));
-}
+  }
 
-std::vector<Ring> Region::rings() const { return rings_of(*geometry_); }
+std::vector<Ring> Region::rings(double tolerance) const {
+  std::vector<Ring> rings;
+  for (const Ring& ring : rings_of(*geometry_)) {
+    std::vector<Vec3> line;
+    for (std::size_t i = 0; i <= ring.size(); ++i) line.push_back(raised(ring[i % ring.size()], 0));
+    Ring plain;
+    for (const std::size_t kept : simplify(line, tolerance)) plain.push_back(plan(line[kept]));
+    plain.pop_back();
+    if (plain.size() >= 3) rings.push_back(std::move(plain));
+  }
+  return rings;
+}
 
 }  // namespace wayside

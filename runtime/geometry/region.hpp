@@ -14,11 +14,11 @@ class Region {
   /// Adds outlines, none of which crosses itself.
   void add(std::span<const Ring> outlines);
 
-  /// Rolls a disc round the outside, and fills all that it cannot reach. Then leaves out the
-  /// vertices that change the edge by less than `tolerance`.
-  void close(double radius, double tolerance);
+  /// Rolls a disc round the outside, and fills all that it cannot reach.
+  void close(double radius);
 
-  [[nodiscard]] std::vector<Ring> rings() const;
+  /// Without the vertices that change the edge by less than `tolerance`.
+  [[nodiscard]] std::vector<Ring> rings(double tolerance) const;
 
   struct Destroy {
     void operator()(GEOSGeom_t* geometry) const;

@@ -1,5 +1,7 @@
 #include "runtime/roads/border_mesh.hpp"
 
+#include <utility>
+
 namespace wayside {
 namespace {
 
@@ -31,13 +33,84 @@ void add_band(std::span<const EdgePoint> edge, Mesh& mesh, const Profile& profil
   mesh.add_grid(edge.size(), columns);
 }
 
-void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, MeshSet& meshes) {
-  add_band(edge, meshes[{"roadbed", preset.name, preset.border.roadbed_material}],
-           [](const EdgePoint& p) {
-             const double brow = p.sidewalk + p.verge;
-             return std::array{Vec2(p.sidewalk, 0), Vec2(brow, -0.05 * p.verge),
-                               Vec2(brow + bed_depth / bed_slope, -bed_depth)};
-           });
+/// The bed beside one point of an edge, measured from the sidewalk's far side.
+struct Bed {
+  double verge;
+  double depth = bed_depth;
+  double run = bed_depth / bed_slope;
+
+  [[nodiscard]] bool is_wall() const { return depth > 2 * run; }
+};
+
+/// Without terrain, nothing else takes a raised road down to the level ground.
+Bed free_bed(const EdgePoint& point, const Earthworks& ground) {
+  const double depth = ground.has_land() ? bed_depth : std::max(bed_depth, point.position.z() + 0.3);
+  return {point.verge, depth, depth / bed_slope};
+}
+
+/// Steepens a bed so that it stops short of any lower road, and goes down to its level.
+void fit_bed(Bed& bed, const EdgePoint& point, double reach, std::span<const Pad* const> lower) {
+  constexpr double least_drop = 0.7;
+  const Vec3 brow = point.outer_side();
+  const double stretch = plan(point.outward).norm();
+  double room = reach;
+  for (const Pad* pad : lower) {
+    const double way = pad->way_in(plan(brow), plan(point.outward) / stretch);
+    if (way >= reach) continue;
+    const double drop = brow.z() - pad->height_near(plan(brow + point.outward * (way / stretch)));
+    if (drop < least_drop || (pad->is_deck && drop > 5)) continue;
+    room = std::min(room, way / stretch);
+    bed.depth = std::max(bed.depth, drop + 0.4);
+  }
+  if (room == reach) return;
+  bed.verge = std::min(bed.verge, room / 3);
+  const double free_run = std::min(bed.depth / bed_slope, room - bed.verge - 0.3);
+  bed.run = bed.depth > 1.2 * free_run ? std::clamp(bed.depth / 8, 0.0, room / 2) : free_run;
+}
+
+std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& ground) {
+  constexpr std::size_t batch = 8;
+  std::vector<Bed> beds;
+  beds.reserve(edge.size());
+  std::vector<const Pad*> lower;
+  for (std::size_t first = 0; first < edge.size(); first += batch) {
+    const auto points = edge.subspan(first, std::min(batch, edge.size() - first));
+    Box2 area;
+    double reach = ground.widest_shelf();
+    for (const EdgePoint& point : points) {
+      area.extend(plan(point.outer_side()));
+      const Bed& bed = beds.emplace_back(free_bed(point, ground));
+      reach = std::max(reach, bed.verge + bed.run + 1);
+    }
+    ground.find_pads(grown(area, reach), lower);
+    std::erase_if(lower, [&](const Pad* pad) {
+      const double lowest = pad->height - pad->tilt.cwiseAbs().dot(pad->half_size);
+      return std::ranges::none_of(points, [&](const EdgePoint& point) { return point.position.z() > lowest + 0.5; });
+    });
+    for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i) fit_bed(beds[first + i], points[i], reach, lower);
+  }
+  return beds;
+}
+
+void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks& ground, MeshSet& meshes) {
+  const std::vector<Bed> beds = beds_along(edge, ground);
+  const auto profile = [&](const EdgePoint& p) {
+    const Bed& bed = beds[static_cast<std::size_t>(&p - edge.data())];
+    const double brow = p.sidewalk + bed.verge;
+    return std::array{Vec2(p.sidewalk, 0), Vec2(brow, -0.05 * bed.verge), Vec2(brow + bed.run, -bed.depth)};
+  };
+  const auto is_wall = [&](std::size_t side) { return beds[side].is_wall() || beds[side + 1].is_wall(); };
+  for (std::size_t first = 0, last = 1; last < edge.size(); ++last) {
+    if (last + 1 < edge.size() && is_wall(last) == is_wall(first)) continue;
+    const auto run = edge.subspan(first, last - first + 1);
+    if (is_wall(std::exchange(first, last))) {
+      Mesh& wall = meshes[{"roadbed", preset.name, preset.border.wall_material}];
+      add_band(run, wall, [&](const EdgePoint& p) { return std::array{profile(p)[0], profile(p)[1]}; });
+      add_band(run, wall, [&](const EdgePoint& p) { return std::array{profile(p)[1], profile(p)[2]}; });
+    } else {
+      add_band(run, meshes[{"roadbed", preset.name, preset.border.roadbed_material}], profile);
+    }
+  }
 }
 
 /// Closes the end of a sidewalk, facing along the edge or against it.
@@ -65,7 +138,7 @@ EdgePoint edge_point(const Station& station, const Preset& preset, bool is_right
           border.verge};
 }
 
-void add_border(std::span<const EdgePoint> edge, const Preset& preset, bool is_deck,
+void add_border(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks* ground,
                 MeshSet& meshes) {
   const Border& border = preset.border;
   const auto kerb_top = [](const EdgePoint& p) {
@@ -88,7 +161,7 @@ void add_border(std::span<const EdgePoint> edge, const Preset& preset, bool is_d
                return std::array{kerb_top(p), outer_top(p)};
              });
   }
-  if (!is_deck) add_roadbed(edge, preset, meshes);
+  if (ground != nullptr) add_roadbed(edge, preset, *ground, meshes);
 }
 
 void add_fascia(std::span<const EdgePoint> edge, double depth, Mesh& mesh) {
@@ -100,7 +173,7 @@ void add_fascia(std::span<const EdgePoint> edge, double depth, Mesh& mesh) {
   });
 }
 
-void add_dead_end(const Station& station, const Preset& preset, bool is_start, bool is_deck,
+void add_dead_end(const Station& station, const Preset& preset, bool is_start, const Earthworks* ground,
                   MeshSet& meshes) {
   const EdgePoint first = edge_point(station, preset, !is_start);
   const EdgePoint last = edge_point(station, preset, is_start);
@@ -109,7 +182,7 @@ void add_dead_end(const Station& station, const Preset& preset, bool is_start, b
     add_cap(first, 1, kerb);
     add_cap(last, -1, kerb);
   }
-  if (is_deck) return;
+  if (ground == nullptr) return;
   // The roadbed goes round the end, from outside one sidewalk to outside the other.
   const Vec3 ahead = raised(station.heading, station.grade) * (is_start ? -1 : 1);
   const auto bare = [&](const EdgePoint& point, const Vec3& outward) {
@@ -127,7 +200,7 @@ void add_dead_end(const Station& station, const Preset& preset, bool is_start, b
   }
   edge.insert(edge.end(), {bare(last, ahead), bare(last, (last.outward + ahead).normalized()),
                            bare(last, last.outward)});
-  add_roadbed(edge, preset, meshes);
+  add_roadbed(edge, preset, *ground, meshes);
 }
 
 }  // namespace wayside

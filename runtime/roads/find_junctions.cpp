@@ -53,13 +53,24 @@ class Claims {
           std::max(merged.back().first.interval.to, piece.interval.to);
       tie(claim, merged.back().second);
     }
+    // The merged claims stand for them all from now on.
     std::vector<Junction> junctions;
-    std::map<std::size_t, std::size_t> numbers;
+    std::vector<std::size_t> numbers(pieces_.size(), pieces_.size());
+    std::vector<std::size_t> first_claims;
+    DisjointSets groups;
+    pieces_.clear();
     for (const auto& [piece, claim] : merged) {
-      const auto [entry, is_new] = numbers.emplace(groups_.group(claim), junctions.size());
-      if (is_new) junctions.emplace_back();
-      junctions[entry->second].pieces.push_back(piece);
+      std::size_t& number = numbers[groups_.group(claim)];
+      if (number == numbers.size()) {
+        number = junctions.size();
+        junctions.emplace_back();
+        first_claims.push_back(pieces_.size());
+      }
+      junctions[number].pieces.push_back(piece);
+      pieces_.push_back(piece);
+      groups.join(groups.add(), first_claims[number]);
     }
+    groups_ = std::move(groups);
     return junctions;
   }
 

@@ -80,6 +80,23 @@ void GradeGraph::spread(Queue& open, Heights& heights, double share, const OnRai
 
 void GradeGraph::raise(Heights& heights, double share,
                        std::vector<std::uint32_t>* raised_by) const {
+  // Links lie in order along each road, so a sweep each way does most of the work with no queue.
+  const auto pull = [&](std::uint32_t link, std::uint32_t from, std::uint32_t to) {
+    const double least = heights[from] - links_[link].limit * share;
+    if (least <= heights[to] + slack) return false;
+    heights[to] = least;
+    if (raised_by != nullptr) (*raised_by)[to] = link;
+    return true;
+  };
+  const auto count = static_cast<std::uint32_t>(links_.size());
+  constexpr int sweeps = 4;
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    std::size_t raised = 0;
+    for (std::uint32_t i = 0; i < count; ++i) raised += pull(i, links_[i].a, links_[i].b) ? 1 : 0;
+    for (std::uint32_t i = count; i-- > 0;) raised += pull(i, links_[i].b, links_[i].a) ? 1 : 0;
+    if (raised == 0) return;
+    if (raised < count / 30) break;
+  }
   Queue open;
   for (const Link& link : links_) {
     const std::uint32_t high = heights[link.a] > heights[link.b] ? link.a : link.b;

@@ -41,6 +41,12 @@ struct Junction {
   Vec3 centre = Vec3::Zero();
 };
 
+inline std::vector<std::array<Vec3, 3>> faces_of(const Junction& junction) {
+  std::vector<std::array<Vec3, 3>> faces;
+  for (const auto& [a, b, c] : junction.triangles) faces.push_back({junction.vertices[a], junction.vertices[b], junction.vertices[c]});
+  return faces;
+}
+
 /// Which vertex of its road's section an arm's `nth` vertex is.
 inline std::size_t section_index(const Arm& arm, const Preset& preset, std::size_t nth) {
   return arm.leads_on ? preset.section.size() - 1 - nth : nth;

@@ -6,18 +6,20 @@
 #include "runtime/geometry/box_tree.hpp"
 #include "runtime/geometry/polyline.hpp"
 
+#include "runtime/roads/markings.hpp"
+
 namespace wayside {
 namespace {
 
 /// Triangles that may yet be cut.
-struct Sheet {
+struct Cuttable {
   std::vector<Vec3> vertices;
   std::vector<Vec3> normals;
   std::vector<Triangle> triangles;
 };
 
-Sheet sheet_of(const Junction& junction, std::span<const Road> roads) {
-  Sheet sheet{junction.vertices, std::vector<Vec3>(junction.vertices.size(), Vec3::Zero()),
+Cuttable sheet_of(const Junction& junction, std::span<const Road> roads) {
+  Cuttable sheet{junction.vertices, std::vector<Vec3>(junction.vertices.size(), Vec3::Zero()),
               junction.triangles};
   for (const auto& [a, b, c] : junction.triangles) {
     const Vec3 face =
@@ -35,7 +37,7 @@ Sheet sheet_of(const Junction& junction, std::span<const Road> roads) {
   return sheet;
 }
 
-void add_triangles(const Sheet& sheet, std::span<const Triangle> triangles, Mesh& mesh) {
+void add_triangles(const Cuttable& sheet, std::span<const Triangle> triangles, Mesh& mesh) {
   constexpr std::uint32_t unused = ~0U;
   std::vector<std::uint32_t> numbers(sheet.vertices.size(), unused);
   for (const Triangle& triangle : triangles) {
@@ -49,7 +51,7 @@ void add_triangles(const Sheet& sheet, std::span<const Triangle> triangles, Mesh
 }
 
 /// For each vertex, how far outside the pieces' ribbons it is; 0 on or just by their edge.
-std::vector<double> distances_outside(const Sheet& sheet, std::span<const Piece> pieces,
+std::vector<double> distances_outside(const Cuttable& sheet, std::span<const Piece> pieces,
                                       std::span<const Road> roads) {
   std::vector<std::tuple<Vec2, Vec2, double>> segments;
   std::vector<Box2> boxes;
@@ -75,7 +77,7 @@ std::vector<double> distances_outside(const Sheet& sheet, std::span<const Piece>
 }
 
 /// Cuts the sheet along the ribbons' edge, and takes out the triangles inside it.
-std::vector<Triangle> take_inside(Sheet& sheet, const std::vector<double>& outside) {
+std::vector<Triangle> take_inside(Cuttable& sheet, const std::vector<double>& outside) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> cuts;
   const auto cut = [&](std::uint32_t a, std::uint32_t b) {
     const auto [entry, is_new] = cuts.emplace(std::minmax(a, b), sheet.vertices.size());
@@ -111,7 +113,7 @@ std::vector<Triangle> take_inside(Sheet& sheet, const std::vector<double>& outsi
 
 void add_paving(const Junction& junction, std::span<const Piece> ranked,
                 std::span<const Road> roads, MeshSet& meshes) {
-  Sheet sheet = sheet_of(junction, roads);
+  Cuttable sheet = sheet_of(junction, roads);
   while (!ranked.empty()) {
     const Preset& preset = roads[ranked.front().road].preset();
     Mesh& mesh = meshes[{junction.is_deck ? "deck" : "junction", preset.name, preset.surface}];
@@ -279,13 +281,14 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
   return edge;
 }
 
-void add_junction(const Junction& junction, std::span<const Road> roads, MeshSet& meshes) {
+void add_junction(const Junction& junction, std::span<const Road> roads, const Earthworks& earthworks, MeshSet& meshes) {
   const std::vector<Piece> ranked = ranked_pieces(junction, roads);
   add_paving(junction, ranked, roads, meshes);
   for (const Kerb& kerb : junction.kerbs) {
     add_border(edge_along(kerb, junction, roads), preset_along(kerb, junction, roads),
-               junction.is_deck, meshes);
+               junction.is_deck ? nullptr : &earthworks, meshes);
   }
+  add_markings(junction, roads, meshes);
   if (junction.is_deck) add_underside(junction, roads, roads[ranked.front().road].preset(), meshes);
 }
 

@@ -1,5 +1,8 @@
 #include "runtime/roads/markings.hpp"
 
+#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/sheet.hpp"
+
 namespace wayside {
 namespace {
 
@@ -101,15 +104,10 @@ class OffsetLine {
   double offset_;
 };
 
-/// Whole dashes, centred in the run, so that none is cut short at a junction.
-void add_line(Painter& painter, const Road& road, const Marking& marking, const Interval& run,
-              const Interval& part, Mesh& mesh) {
-  const double left = marking.offset - marking.width / 2;
-  const double right = marking.offset + marking.width / 2;
-  if (marking.gap == 0) {
-    painter.strip(run, left, right, mesh);
-    return;
-  }
+/// Calls `paint(interval)` for whole dashes, centred in the run, so that none is cut short at a junction.
+template <class Paint>
+void each_dash(const Road& road, const Marking& marking, const Interval& run, const Interval& part, const Paint& paint) {
+  if (marking.gap == 0) return paint(run);
   const OffsetLine line(road, marking.offset);
   const double period = marking.dash + marking.gap;
   const double length = line.length_to(run.to) - line.length_to(run.from);
@@ -121,10 +119,78 @@ void add_line(Painter& painter, const Road& road, const Marking& marking, const 
   for (long dash = first; dash < end; ++dash) {
     const double from = start + static_cast<double>(dash) * period;
     const Interval painted{line.distance_at(from), line.distance_at(from + marking.dash)};
-    painter.strip({std::max(painted.from, run.from), std::min(painted.to, run.to)}, left, right,
-                  mesh);
+    paint(Interval{std::max(painted.from, run.from), std::min(painted.to, run.to)});
   }
 }
+
+/// Paints on a junction's own triangles.
+class JunctionPainter {
+ public:
+  JunctionPainter(const Junction& junction, std::span<const Road> roads) : paving_(faces_of(junction)) {
+    std::vector<Box2> boxes;
+    for (const Piece& piece : junction.pieces) {
+      const Road& road = roads[piece.road];
+      const std::vector<Station> stations = road.between(piece.interval);
+      for (std::size_t i = 1; i < stations.size(); ++i) {
+        const Lane& lane = lanes_.emplace_back(Lane{&road, stations[i - 1], stations[i].position});
+        boxes.push_back(grown(Box2(lane.from.position).extend(lane.to), road.preset().half_width()));
+      }
+    }
+    tree_ = BoxTree(boxes);
+  }
+
+  /// A solid line is painted as short dashes with no gap, so that it can stop for another road.
+  void add_line(const Road& road, const Marking& marking, const Interval& run, Mesh& mesh) const {
+    each_dash(road, marking, run, run, [&](const Interval& dash) {
+      const int parts = marking.gap > 0 ? 1 : static_cast<int>(std::ceil(dash.length() / 2));
+      for (int i = 0; i < parts; ++i)
+        add_dash(road, marking, {mix(dash.from, dash.to, 1.0 * i / parts), mix(dash.from, dash.to, (i + 1.0) / parts)}, mesh);
+    });
+  }
+
+ private:
+  struct Lane {
+    const Road* road;
+    Station from;
+    Vec2 to;
+  };
+
+  /// A dashed line gives way to roads that count for as much, and a solid one to any.
+  [[nodiscard]] bool is_clear(const Road& road, const Marking& marking, double distance, const Vec2& point) const {
+    bool is_clear = true;
+    tree_.each_in(grown(Box2(point), 2), [&](std::uint32_t index) {
+      const auto& [other, from, to] = lanes_[index];
+      const double reach = other->preset().half_width();
+      if (other == &road && road.separation(from.distance, distance) < 3 * reach + 2 * station_step) return;
+      if (marking.gap > 0 && other->preset().priority < road.preset().priority) return;
+      is_clear &= offset_to_segment(point, from.position, to).norm() > reach + (marking.gap > 0 ? 0 : 0.3);
+    });
+    return is_clear;
+  }
+
+  void add_dash(const Road& road, const Marking& marking, const Interval& dash, Mesh& mesh) const {
+    constexpr double lift = 2 * paint_lift;  // its quads do not follow the junction's creases
+    const auto steps = static_cast<std::size_t>(std::ceil(dash.length()));
+    std::vector<std::pair<Vec3, Vec2>> corners;
+    for (std::size_t step = 0; step <= steps; ++step) {
+      const Station station = road.at(mix(dash.from, dash.to, static_cast<double>(step) / static_cast<double>(steps)));
+      for (const double offset : {marking.offset - marking.width / 2, marking.offset + marking.width / 2}) {
+        const Vec2 point = plan(station.point(offset, 0));
+        const std::optional<double> height = paving_.height_at(point);
+        if (!height || !is_clear(road, marking, station.distance, point)) return;
+        corners.emplace_back(raised(point, *height + lift), Vec2(offset, -station.distance));
+      }
+    }
+    const Vec3 normal = (corners[1].first - corners[0].first).cross(corners[2 * steps].first - corners[0].first);
+    if (normal.z() <= 0) return;
+    for (const auto& [position, uv] : corners) mesh.add_vertex(position, normal, uv);
+    mesh.add_grid(steps + 1, 2);
+  }
+
+  Sheet paving_;
+  std::vector<Lane> lanes_;
+  BoxTree tree_;
+};
 
 /// Paints across the end of a run where it enters a junction. Returns how much of the run that
 /// takes.
@@ -207,10 +273,24 @@ void add_markings(const Network& network, const Stretch& stretch, std::span<cons
     (arm.leads_on ? run.from : run.to) += arm.leads_on ? used : -used;
   }
   for (const Marking& marking : preset.markings) {
-    add_line(painter, road, marking, run, {stations.front().distance, stations.back().distance},
-             meshes[{"marking", preset.name, marking.material}]);
+    Mesh& mesh = meshes[{"marking", preset.name, marking.material}];
+    each_dash(road, marking, run, {stations.front().distance, stations.back().distance}, [&](const Interval& dash) {
+      painter.strip(dash, marking.offset - marking.width / 2, marking.offset + marking.width / 2, mesh);
+    });
   }
   if (preset.median > 0 && run.length() > 2) add_median(painter, preset, run, meshes);
+}
+
+void add_markings(const Junction& junction, std::span<const Road> roads, MeshSet& meshes) {
+  std::optional<JunctionPainter> painter;
+  for (const auto& [number, interval] : junction.pieces) {
+    const Road& road = roads[number];
+    const Preset& preset = road.preset();
+    if (preset.markings.empty() || interval.length() < 25 + 4 * preset.outer_half_width()) continue;
+    if (!painter) painter.emplace(junction, roads);
+    for (const Marking& marking : preset.markings)
+      painter->add_line(road, marking, interval, meshes[{"marking", preset.name, marking.material}]);
+  }
 }
 
 }  // namespace wayside

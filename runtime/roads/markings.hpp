@@ -10,4 +10,8 @@ namespace wayside {
 void add_markings(const Network& network, const Stretch& stretch, std::span<const Station> stations,
                   MeshSet& meshes);
 
+/// Carries the lane lines of the roads that run through a long junction, such as a slip road's
+/// merge, wherever no road that counts for as much is in their way.
+void add_markings(const Junction& junction, std::span<const Road> roads, MeshSet& meshes);
+
 }  // namespace wayside

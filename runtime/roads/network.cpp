@@ -13,6 +13,7 @@
 #include "runtime/roads/heights.hpp"
 #include "runtime/roads/junction_surface.hpp"
 #include "runtime/roads/levels.hpp"
+#include "runtime/roads/make_room.hpp"
 #include "runtime/roads/pads.hpp"
 #include "runtime/roads/stretches.hpp"
 #include "runtime/roads/tidy.hpp"
@@ -109,6 +110,7 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   RoadIndex index(roads);
   merge_shared_stretches(roads, index);
   settle_ends(roads, index);
+  make_room(roads, index);
 
   std::vector<Contact> contacts = find_contacts(roads, index);
   settle_levels(roads, contacts, warnings);

@@ -25,6 +25,7 @@ struct Border {
   const Material* sidewalk_material = nullptr;
   const Material* kerb_material = nullptr;
   const Material* roadbed_material = nullptr;
+  const Material* wall_material = nullptr;
 };
 
 /// A road rule's values for one road. `stdlib/kinds/roads.way` explains each.

@@ -34,6 +34,21 @@ struct Pad {
     return (local(point).cwiseAbs() - half_size).cwiseMax(0.0).norm();
   }
 
+  /// At its nearest point.
+  [[nodiscard]] double height_near(const Vec2& point) const {
+    return height + tilt.dot(local(point).cwiseMax(-half_size).cwiseMin(half_size));
+  }
+
+  /// How far a ray goes before it is over the pad; infinity if it misses.
+  [[nodiscard]] double way_in(const Vec2& from, const Vec2& direction) const {
+    const Eigen::Array2d start = local(from);
+    const Eigen::Array2d per_metre = 1 / (local(centre + direction).array() + 1e-12);
+    const Eigen::Array2d low = (-half_size.array() - start) * per_metre;
+    const Eigen::Array2d high = (half_size.array() - start) * per_metre;
+    const double way = std::max(0.0, low.min(high).maxCoeff());
+    return way <= low.max(high).minCoeff() ? way : infinity;
+  }
+
   /// The box round a rectangle of the given half size, placed as this one is.
   [[nodiscard]] Box2 bounds(const Vec2& half) const {
     const Vec2 extent = right_of(heading).cwiseAbs() * half.x() + heading.cwiseAbs() * half.y();

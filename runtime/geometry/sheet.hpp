@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "runtime/geometry/box_tree.hpp"
+
+namespace wayside {
+
+/// Anticlockwise triangles, searched from above.
+class Sheet {
+ public:
+  using Face = std::array<Vec3, 3>;
+
+  explicit Sheet(std::vector<Face> faces);
+
+  /// Where a vertical line meets it between two heights, if it does.
+  [[nodiscard]] std::optional<double> height_at(const Vec2& point, double lowest = -infinity, double highest = infinity) const;
+  /// False if none of it is in a box.
+  [[nodiscard]] bool may_meet(const Eigen::AlignedBox3d& box) const;
+
+ private:
+  std::vector<Face> faces_;
+  BoxTree tree_;
+};
+
+}  // namespace wayside

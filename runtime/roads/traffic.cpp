@@ -1,0 +1,92 @@
+#include "runtime/roads/traffic.hpp"
+
+namespace wayside {
+namespace {
+
+// In metres.
+constexpr double lowest_obstacle = 0.09;
+constexpr double vehicle_height = 4.2;
+constexpr double edge_strip = 0.38;  // where parapets may stand
+constexpr double widest_bridge = 25;  // beyond its paving
+
+Box2 bounds_of(const Road& road, const Interval& interval) {
+  Box2 box;
+  const std::size_t last = road.segment_at(interval.to) + 1;
+  for (std::size_t i = road.segment_at(interval.from); i <= last; ++i) box.extend(road.stations[i].position);
+  return grown(box, road.preset().half_width());
+}
+
+void add_paving(const Station& from, const Station& to, const Preset& preset, std::vector<Sheet::Face>& faces) {
+  for (std::size_t i = 1; i < preset.section.size(); ++i) {
+    const Vec3 left = paving_vertex(from, preset, i - 1);
+    const Vec3 right = paving_vertex(to, preset, i);
+    faces.push_back({left, paving_vertex(from, preset, i), right});
+    faces.push_back({left, right, paving_vertex(to, preset, i - 1)});
+  }
+}
+
+}  // namespace
+
+bool Traffic::holds(const Vec3& point) const {
+  const auto height = paving_.height_at(plan(point), point.z() - vehicle_height, point.z() - lowest_obstacle);
+  constexpr int probes = 8;
+  for (int i = 0; height && i < probes; ++i) {
+    if (!paving_.height_at(plan(point) + direction(2 * pi * i / probes) * edge_strip, *height - 1, *height + 1)) return false;
+  }
+  return height.has_value();
+}
+
+bool Traffic::is_crossed(const Vec3& from, const Vec3& to) const {
+  constexpr double step = 0.2;
+  if (!paving_.may_meet({from.cwiseMin(to) - Vec3(0, 0, vehicle_height), from.cwiseMax(to) - Vec3(0, 0, lowest_obstacle)})) return false;
+  const Vec3 middle = (from + to) / 2;
+  if (holds(middle)) return true;
+  return (to - from).norm() > step && (is_crossed(from, middle) || is_crossed(middle, to));
+}
+
+void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
+  std::size_t kept = first_index;
+  for (std::size_t i = first_index; i < mesh.indices.size(); i += 3) {
+    const auto corner = [&](std::size_t nth) -> Vec3 { return mesh.origin + map_from_gltf(mesh.positions[mesh.indices[i + nth]]); };
+    if (!is_crossed(corner(0), corner(1)) && !is_crossed(corner(1), corner(2)) && !is_crossed(corner(2), corner(0))) {
+      for (std::size_t nth = 0; nth < 3; ++nth) mesh.indices[kept++] = mesh.indices[i + nth];
+    } else if (as_one) {
+      kept = first_index;
+      break;
+    }
+  }
+  mesh.indices.resize(kept);
+}
+
+TrafficIndex::TrafficIndex(const Network& network) : network_(network) {
+  if (std::ranges::none_of(network.stretches, &Stretch::is_deck) && std::ranges::none_of(network.junctions, &Junction::is_deck)) return;
+  std::vector<Box2> boxes;
+  for (const Stretch& stretch : network.stretches) boxes.push_back(bounds_of(network.roads[stretch.road], stretch.interval));
+  for (const Junction& junction : network.junctions) {
+    Box2& box = boxes.emplace_back();
+    for (const Vec3& vertex : junction.vertices) box.extend(plan(vertex));
+  }
+  tree_ = BoxTree(boxes);
+}
+
+std::optional<Traffic> TrafficIndex::around(const Road& road, const Interval& run) const {
+  const Box2 area = grown(bounds_of(road, run), widest_bridge);
+  std::vector<Sheet::Face> faces;
+  tree_.each_in(area, [&](std::uint32_t index) {
+    if (index >= network_.stretches.size()) {
+      const Junction& junction = network_.junctions[index - network_.stretches.size()];
+      std::ranges::copy_if(faces_of(junction), std::back_inserter(faces), [&](const Sheet::Face& face) { return area.contains(plan(face[0])); });
+      return;
+    }
+    const Stretch& stretch = network_.stretches[index];
+    const Road& other = network_.roads[stretch.road];
+    if (&other == &road && stretch.interval == run) return;
+    const std::vector<Station> stations = other.between(stretch.interval);
+    for (std::size_t i = 1; i < stations.size(); ++i) {
+      if (area.contains(stations[i].position)) add_paving(stations[i - 1], stations[i], other.preset(), faces);
+    }
+  });
+  return faces.empty() ? std::nullopt : std::optional(Traffic(std::move(faces)));
+}
+
+}  // namespace wayside
