@@ -69,7 +69,7 @@ Kernel Roadside::kernel_at(const Road& road, const Interval& interval) {
 }
 
 void Roadside::add_span(const Road& road, const Interval& interval, const Path& path,
-                        const List& edges, const Stretch* paved) {
+                        const List& edges, const Stretch* paved, const Traffic& traffic) {
   const std::vector<Station> stations = road.between(interval);
   double clearance = 0;
   double turn = 0;
@@ -112,8 +112,8 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
       paved != nullptr && site_.bridge != nullptr
           ? site_.bridge
           : kernel.get<const Rule*>(road_rule, paved != nullptr ? "bridge" : "junction_bridge");
-  const std::optional<Traffic> traffic = traffic_.around(road, interval);
-  blaming(road_rule.location, [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name, traffic ? &*traffic : nullptr); });
+  
+  blaming(road_rule.location, [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name, &traffic); });
 }
 
 void Roadside::add_bridge(const Stretch& span) {
@@ -122,7 +122,7 @@ void Roadside::add_bridge(const Stretch& span) {
   const List edges = make_list(arena_, 2, [&](std::size_t i) {
     return beside(i == 0 ? path : path.reversed(arena_), road.preset().outer_half_width(), arena_);
   });
-  add_span(road, span.interval, path, edges, &span);
+  add_span(road, span.interval, path, edges, &span, traffic_.around(span));
 }
 
 void Roadside::add_props(const Road& road, const Interval& interval) {
@@ -163,10 +163,11 @@ void Roadside::add_junction(const Junction& junction) {
                    position.z()};
     });
   });
+  const Traffic traffic = traffic_.around(junction);
   for (const auto& [number, interval] : ranked_pieces(junction, network_.roads)) {
     const Road& road = network_.roads[number];
     add_span(road, interval, path_along(road.between(interval), road.preset(), arena_),
-             std::exchange(edges, {}), nullptr);
+             std::exchange(edges, {}), nullptr, traffic);
   }
 }
 

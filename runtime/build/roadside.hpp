@@ -28,7 +28,7 @@ class Roadside {
  private:
   Kernel kernel_at(const Road& road, const Interval& interval);
   void add_span(const Road& road, const Interval& interval, const Path& path, const List& edges,
-                const Stretch* paved);
+                const Stretch* paved, const Traffic& traffic);
 
   const Job& job_;
   const Site& site_;

@@ -16,6 +16,7 @@ class Sheet {
 
   /// Where a vertical line meets it between two heights, if it does.
   [[nodiscard]] std::optional<double> height_at(const Vec2& point, double lowest = -infinity, double highest = infinity) const;
+  [[nodiscard]] bool is_empty() const { return faces_.empty(); }
   /// False if none of it is in a box.
   [[nodiscard]] bool may_meet(const Eigen::AlignedBox3d& box) const;
 

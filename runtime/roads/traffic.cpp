@@ -16,6 +16,12 @@ Box2 bounds_of(const Road& road, const Interval& interval) {
   return grown(box, road.preset().half_width());
 }
 
+Box2 bounds_of(const Junction& junction) {
+  Box2 box;
+  for (const Vec3& vertex : junction.vertices) box.extend(plan(vertex));
+  return box;
+}
+
 void add_paving(const Station& from, const Station& to, const Preset& preset, std::vector<Sheet::Face>& faces) {
   for (std::size_t i = 1; i < preset.section.size(); ++i) {
     const Vec3 left = paving_vertex(from, preset, i - 1);
@@ -36,15 +42,25 @@ bool Traffic::holds(const Vec3& point) const {
   return height.has_value();
 }
 
+bool Traffic::may_hold(const Vec3& corner, const Vec3& opposite) const {
+  return paving_.may_meet({corner.cwiseMin(opposite) - Vec3(0, 0, vehicle_height), corner.cwiseMax(opposite) - Vec3(0, 0, lowest_obstacle)});
+}
+
 bool Traffic::is_crossed(const Vec3& from, const Vec3& to) const {
   constexpr double step = 0.2;
-  if (!paving_.may_meet({from.cwiseMin(to) - Vec3(0, 0, vehicle_height), from.cwiseMax(to) - Vec3(0, 0, lowest_obstacle)})) return false;
+  if (!may_hold(from, to)) return false;
   const Vec3 middle = (from + to) / 2;
   if (holds(middle)) return true;
   return (to - from).norm() > step && (is_crossed(from, middle) || is_crossed(middle, to));
 }
 
 void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
+  if (paving_.is_empty() || first_index == mesh.indices.size()) return;
+  // Most solids are nowhere near.
+  Eigen::AlignedBox3f bounds;
+  for (const std::uint32_t index : std::span(mesh.indices).subspan(first_index)) bounds.extend(mesh.positions[index]);
+  if (!may_hold(mesh.origin + map_from_gltf(bounds.min()), mesh.origin + map_from_gltf(bounds.max()))) return;
+
   std::size_t kept = first_index;
   for (std::size_t i = first_index; i < mesh.indices.size(); i += 3) {
     const auto corner = [&](std::size_t nth) -> Vec3 { return mesh.origin + map_from_gltf(mesh.positions[mesh.indices[i + nth]]); };
@@ -62,15 +78,16 @@ TrafficIndex::TrafficIndex(const Network& network) : network_(network) {
   if (std::ranges::none_of(network.stretches, &Stretch::is_deck) && std::ranges::none_of(network.junctions, &Junction::is_deck)) return;
   std::vector<Box2> boxes;
   for (const Stretch& stretch : network.stretches) boxes.push_back(bounds_of(network.roads[stretch.road], stretch.interval));
-  for (const Junction& junction : network.junctions) {
-    Box2& box = boxes.emplace_back();
-    for (const Vec3& vertex : junction.vertices) box.extend(plan(vertex));
-  }
+  for (const Junction& junction : network.junctions) boxes.push_back(bounds_of(junction));
   tree_ = BoxTree(boxes);
 }
 
-std::optional<Traffic> TrafficIndex::around(const Road& road, const Interval& run) const {
-  const Box2 area = grown(bounds_of(road, run), widest_bridge);
+Traffic TrafficIndex::around(const Stretch& span) const { return near(bounds_of(network_.roads[span.road], span.interval), &span); }
+
+Traffic TrafficIndex::around(const Junction& junction) const { return near(bounds_of(junction), nullptr); }
+
+Traffic TrafficIndex::near(const Box2& bounds, const Stretch* left_out) const {
+  const Box2 area = grown(bounds, widest_bridge);
   std::vector<Sheet::Face> faces;
   tree_.each_in(area, [&](std::uint32_t index) {
     if (index >= network_.stretches.size()) {
@@ -80,13 +97,13 @@ std::optional<Traffic> TrafficIndex::around(const Road& road, const Interval& ru
     }
     const Stretch& stretch = network_.stretches[index];
     const Road& other = network_.roads[stretch.road];
-    if (&other == &road && stretch.interval == run) return;
+    if (&stretch == left_out) return;
     const std::vector<Station> stations = other.between(stretch.interval);
     for (std::size_t i = 1; i < stations.size(); ++i) {
       if (area.contains(stations[i].position)) add_paving(stations[i - 1], stations[i], other.preset(), faces);
     }
   });
-  return faces.empty() ? std::nullopt : std::optional(Traffic(std::move(faces)));
+  return Traffic(std::move(faces));
 }
 
 }  // namespace wayside

@@ -18,6 +18,7 @@ class Traffic {
 
  private:
   [[nodiscard]] bool holds(const Vec3& point) const;
+  [[nodiscard]] bool may_hold(const Vec3& corner, const Vec3& opposite) const;
   [[nodiscard]] bool is_crossed(const Vec3& from, const Vec3& to) const;
 
   Sheet paving_;
@@ -28,10 +29,12 @@ class TrafficIndex {
  public:
   explicit TrafficIndex(const Network& network);
 
-  /// Near a run of a road, but for that on the run's own stretch. Nothing if there is none.
-  [[nodiscard]] std::optional<Traffic> around(const Road& road, const Interval& run) const;
+  /// But for that on the span itself.
+  [[nodiscard]] Traffic around(const Stretch& span) const;
+  [[nodiscard]] Traffic around(const Junction& junction) const;
 
  private:
+  [[nodiscard]] Traffic near(const Box2& bounds, const Stretch* left_out) const;
   const Network& network_;
   BoxTree tree_;  ///< The stretches, then the junctions.
 };
