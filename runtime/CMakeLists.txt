@@ -1,6 +1,6 @@
 wayside_layer(runtime/schema)
 wayside_layer(runtime/graph USES wayside_schema)
-wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE GEOS::geos_c TBB::tbb)
+wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE ${CLIPPER_LIBRARY} TBB::tbb)
 target_include_directories(wayside_geometry SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 wayside_layer(runtime/terrain USES wayside_geometry PRIVATE TBB::tbb)

@@ -57,6 +57,22 @@ Ring without_close_points(const Ring& ring, double gap) {
   return kept;
 }
 
+/// The monotone chain (Andrew, 1979).
+Ring convex_hull(std::span<const Vec2> points) {
+  Ring sorted(points.begin(), points.end());
+  std::ranges::sort(sorted, {}, [](const Vec2& point) { return std::pair(point.x(), point.y()); });
+  Ring hull;
+  for (int half = 0; half < 2; ++half, std::ranges::reverse(sorted)) {
+    const std::size_t start = hull.size();
+    for (const Vec2& point : sorted) {
+      while (hull.size() >= start + 2 && cross(hull.back() - hull[hull.size() - 2], point - hull.back()) <= 0) hull.pop_back();
+      hull.push_back(point);
+    }
+    hull.pop_back();
+  }
+  return hull;
+}
+
 std::optional<Ring> unite_pair(const Ring& a, const Ring& b) {
   const auto crossings = clean_crossings(a, b);
   if (!crossings || crossings->empty()) return std::nullopt;

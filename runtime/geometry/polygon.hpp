@@ -17,6 +17,8 @@ double signed_area(std::span<const Vec2> ring);
 /// Leaves out each point that is within `gap` of the one kept before it.
 Ring without_close_points(const Ring& ring, double gap);
 
+Ring convex_hull(std::span<const Vec2> points);
+
 /// The union of two outlines that cross cleanly and enclose no hole, many times faster than a
 /// `Region` finds it. Nothing for any other two.
 std::optional<Ring> unite_pair(const Ring& a, const Ring& b);

@@ -1,33 +1,23 @@
 #pragma once
 
-#include <memory>
-
 #include "runtime/geometry/polygon.hpp"
-
-struct GEOSGeom_t;
 
 namespace wayside {
 
-/// Any area of the map, held by GEOS. It stays on the thread that made it.
+/// Any area of the map, to a tenth of a millimetre.
 class Region {
  public:
-  /// Adds outlines, none of which crosses itself.
+  /// Adds anticlockwise outlines.
   void add(std::span<const Ring> outlines);
 
-  /// Rolls a disc round the outside, and fills all that it cannot reach.
-  void close(double radius);
+  /// Rolls a disc round the outside, and fills all that it cannot reach. Then leaves out the
+  /// vertices that change the edge by less than `tolerance`.
+  void close(double radius, double tolerance);
 
-  /// Without the vertices that change the edge by less than `tolerance`.
-  [[nodiscard]] std::vector<Ring> rings(double tolerance) const;
-
-  struct Destroy {
-    void operator()(GEOSGeom_t* geometry) const;
-  };
+  [[nodiscard]] const std::vector<Ring>& rings() const { return rings_; }
 
  private:
-  std::unique_ptr<GEOSGeom_t, Destroy> geometry_;
+  std::vector<Ring> rings_;
 };
-
-Ring convex_hull(std::span<const Vec2> points);
 
 }  // namespace wayside

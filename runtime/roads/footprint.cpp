@@ -175,17 +175,17 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
   constexpr double hairline = 0.01;  // the seams between shapes would look like corners
   Region region;
   region.add(shapes);
-  region.close(hairline);
+  region.close(hairline, hairline);
   std::vector<Ring> fillets;
-  for (const Ring& ring : region.rings(hairline)) {
+  for (const Ring& ring : region.rings()) {
     RoundedRing rounded =
         round_kerb_corners(with_corners_merged(without_close_points(ring, 4 * hairline)),
                            kerb_radius(junction, roads));
     std::ranges::move(rounded.fillets, std::back_inserter(fillets));
   }
   region.add(fillets);
-  region.close(free_radius(junction, roads) + 0.013 * attempt);
-  return region.rings(2 * hairline);
+  region.close(free_radius(junction, roads) + 0.013 * attempt, 2 * hairline);
+  return region.rings();
 }
 
 }  // namespace wayside
