@@ -49,7 +49,9 @@ BuildReport build(const Program& program, const Rule& rule, const BuildOptions& 
   return blaming(rule.location, [&] {
     for (const char* extension : {".gltf", ".fbx", ".obj"}) {
       if (!has_extension(options.output, extension)) continue;
-      warnings.push_back(warning({}, fmt::format("{} will be a folder of chunks", options.output.string()), "for one file, end its name in .glb"));
+      warnings.push_back(
+          warning({}, fmt::format("{} will be a folder of chunks", options.output.string()),
+                  "for one file, end its name in .glb"));
     }
     Output output(options.output);
     return build_into(output, program, rule, options, sources, warnings);

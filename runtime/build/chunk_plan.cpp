@@ -13,7 +13,8 @@ class Squares {
     if (terrain == nullptr) return;
     origin_ = terrain->origin;
     size_ = terrain->cell * Tile::cells * tiles;
-    const Eigen::Vector2i last_tile = Eigen::Vector2i(terrain->columns - 2, terrain->rows - 2) / Tile::cells;
+    const Eigen::Vector2i last_tile =
+        Eigen::Vector2i(terrain->columns - 2, terrain->rows - 2) / Tile::cells;
     last_ = last_tile / tiles;
     for (int row = 0; row <= last_tile.y(); ++row) {
       for (int column = 0; column <= last_tile.x(); ++column) {

@@ -49,19 +49,25 @@ Land land_of(Job& job, const Rule& rule, Heightfield field) {
   const auto light = [&](std::string_view property) {
     return to_light(kernel.get<Colour>(rule, property));
   };
-  return {&rule, std::move(field), {}, {}, pair_of(kernel, rule, "origin").value_or(Vec2::Zero()), kernel.get<bool>(rule, "mesh"),
-            kernel.get<double>(rule, "tolerance"),
-            kernel.get<double>(rule, "detail"),
-            {light("grass"), light("dry_grass"), light("rock")},
-            job.materials.of(kernel.get<const Rule*>(rule, "material"))};
-  }
+  return {&rule,
+          std::move(field),
+          {},
+          {},
+          pair_of(kernel, rule, "origin").value_or(Vec2::Zero()),
+          kernel.get<bool>(rule, "mesh"),
+          kernel.get<double>(rule, "tolerance"),
+          kernel.get<double>(rule, "detail"),
+          {light("grass"), light("dry_grass"), light("rock")},
+          job.materials.of(kernel.get<const Rule*>(rule, "material"))};
+}
 
 Land load_land(Job& job, const Rule& rule, RoadFiles& roads) {
   Land land = land_of(job, rule, {});
   Arena arena;
   Kernel kernel = job.kernel(arena);
   if (read_land_files(job, kernel, roads, land)) return land;
-  const Lattice whole = lattice_over(kernel, rule, {land.corner, land.corner + required_size(kernel, rule)});
+  const Lattice whole =
+      lattice_over(kernel, rule, {land.corner, land.corner + required_size(kernel, rule)});
   land.frame = stated_frame(kernel, rule, whole.bounds());
   land.field = {cropped(kernel, rule, whole, land.frame, roads)};
   evaluate_formula(job, rule, land.field);
@@ -79,9 +85,9 @@ HeightmapFormat export_format(Job& job, const Land& land, const Heightfield& sha
   format.lowest = std::min(format.lowest, std::floor(lowest));
   format.highest = std::max(format.highest, std::ceil(highest));
   job.warn(land.rule->location_of("range"),
-       fmt::format("the shaped terrain leaves this range, so {} has the range {:g}m .. {:g}m",
-                   format.file_name(), format.lowest, format.highest),
-       "give the engine's terrain that range; the manifest has it too");
+           fmt::format("the shaped terrain leaves this range, so {} has the range {:g}m .. {:g}m",
+                       format.file_name(), format.lowest, format.highest),
+           "give the engine's terrain that range; the manifest has it too");
   return format;
 }
 

@@ -10,8 +10,8 @@ struct Land {
   const Rule* rule = nullptr;
   Heightfield field;
   std::optional<HeightmapFormat> format;  ///< Of its file, if that is an engine's.
-  std::optional<MapFrame> frame;  ///< If it lies somewhere on the Earth.
-  Vec2 corner;  ///< Its `origin`, which a crop may leave behind.
+  std::optional<MapFrame> frame;          ///< If it lies somewhere on the Earth.
+  Vec2 corner;                            ///< Its `origin`, which a crop may leave behind.
   bool has_mesh = true;
   double tolerance = 0;
   double detail = 0;

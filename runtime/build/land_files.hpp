@@ -12,7 +12,8 @@ bool read_land_files(Job& job, Kernel& kernel, RoadFiles& roads, Land& land);
 std::optional<MapFrame> stated_frame(Kernel& kernel, const Rule& rule, const Box2& bounds);
 
 /// The part of a lattice on the map that the rule's `crop` and `area` leave.
-Lattice cropped(Kernel& kernel, const Rule& rule, const Lattice& lattice, const std::optional<MapFrame>& frame, RoadFiles& roads);
+Lattice cropped(Kernel& kernel, const Rule& rule, const Lattice& lattice,
+                const std::optional<MapFrame>& frame, RoadFiles& roads);
 
 /// The lattice that divides an area most nearly into the rule's `cell`.
 Lattice lattice_over(Kernel& kernel, const Rule& rule, const Box2& area);

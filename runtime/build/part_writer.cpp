@@ -18,12 +18,14 @@ void PartWriter::add(const Shape& parts, std::string_view rule, const Traffic* t
 void PartWriter::add(const Shape& shape, const Finish& finish, MeshSet& meshes,
                      std::vector<Copy>& copies) {
   const auto add_solid = [&](const auto& add_to, const auto& solid) {
-    Mesh& mesh = meshes[{finish.role, finish.rule.empty() ? rule_ : finish.rule,
+    Mesh& mesh = meshes[{
+        finish.role, finish.rule.empty() ? rule_ : finish.rule,
         finish.material != nullptr ? finish.material : job_.materials.of(finish.material_rule)}];
     const std::size_t first_index = mesh.indices.size();
     add_to(solid, mesh);
     // The deck's own paving has its road's rule. Part of a pier would hang in the air.
-    if (traffic_ != nullptr && finish.rule.empty()) traffic_->clear(mesh, first_index, finish.role == "pier");
+    if (traffic_ != nullptr && finish.rule.empty())
+      traffic_->clear(mesh, first_index, finish.role == "pier");
   };
   if (const auto* loft = std::get_if<Loft>(&shape.recipe)) {
     add_solid(add_loft, *loft);

@@ -33,6 +33,7 @@ class RoadFiles {
 };
 
 /// Reads any kind of road file, by its extension. Of a map, it takes the `classes`.
-RoadFile read_roads(Job& job, const Text& name, const Location& named_at, const std::vector<std::string>& classes = {});
+RoadFile read_roads(Job& job, const Text& name, const Location& named_at,
+                    const std::vector<std::string>& classes = {});
 
 }  // namespace wayside

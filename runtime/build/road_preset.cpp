@@ -101,7 +101,8 @@ Preset read_preset(Kernel& kernel, const Rule& road, std::optional<double> width
   read_markings(kernel, road, stretch, materials, preset);
 
   preset.border = {number("sidewalk"),           number("kerb"),           number("verge"),
-                   material("sidewalk_surface"), material("kerb_surface"), material("roadbed"), material("retaining_wall")};
+                   material("sidewalk_surface"), material("kerb_surface"), material("roadbed"),
+                   material("retaining_wall")};
   preset.lanes = kernel.get<int>(road, "lanes");
   preset.median = std::min(number("median") * stretch, 2 * preset.half_width());
   preset.kerb_radius = number("kerb_radius");

@@ -119,7 +119,8 @@ void RoadSources::add_route(const Rule& route, Kernel& kernel) {
 
 void RoadSources::add_network(const Rule& network, Kernel& kernel) {
   files_.add(network);
-  const std::optional<bool> drives_on_left = is_second(kernel, network, "drive_on", "right", "left");
+  const std::optional<bool> drives_on_left =
+      is_second(kernel, network, "drive_on", "right", "left");
   const std::optional<bool> keeps_heights = is_second(kernel, network, "heights", "design", "keep");
   const Rule* fallback = kernel.get<const Rule*>(network, "preset");
   for (DrawnRoad& road : files_.take(network, frame_).roads) {

@@ -9,7 +9,8 @@ namespace wayside {
 /// The roads of a world, each with its rule's values.
 class RoadSources {
  public:
-  RoadSources(Job& job, const Heightfield* land, RoadFiles& files, const MapFrame& frame) : job_(job), land_(land), files_(files), frame_(frame) {}
+  RoadSources(Job& job, const Heightfield* land, RoadFiles& files, const MapFrame& frame)
+      : job_(job), land_(land), files_(files), frame_(frame) {}
 
   /// Adds the roads of a `route` or a `network`, unless they are there already, and gives them.
   std::span<const RoadSource> add_rule(const Rule& rule);
@@ -39,7 +40,9 @@ class RoadSources {
   std::vector<RoadSource> sources_;
   std::vector<const Rule*> styles_;
   /// The values of the rules that draw nothing for each road, by rule, width, lanes and direction.
-  std::map<std::tuple<const Rule*, std::optional<double>, std::optional<int>, std::optional<bool>>, Preset> fixed_;
+  std::map<std::tuple<const Rule*, std::optional<double>, std::optional<int>, std::optional<bool>>,
+           Preset>
+      fixed_;
 };
 
 }  // namespace wayside

@@ -112,8 +112,9 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
       paved != nullptr && site_.bridge != nullptr
           ? site_.bridge
           : kernel.get<const Rule*>(road_rule, paved != nullptr ? "bridge" : "junction_bridge");
-  
-  blaming(road_rule.location, [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name, &traffic); });
+
+  blaming(road_rule.location,
+          [&] { writer_.add(kernel.get<Shape>(*style, "built"), style->name, &traffic); });
 }
 
 void Roadside::add_bridge(const Stretch& span) {

@@ -9,12 +9,13 @@ namespace wayside {
 /// Runs the rules for what carries a road and what stands along it.
 class Roadside {
  public:
-  Roadside(const Job& job, const Site& site, const Network& network, const Earthworks& ground, const TrafficIndex& traffic,
-           Workbench& bench, PartWriter& writer)
+  Roadside(const Job& job, const Site& site, const Network& network, const Earthworks& ground,
+           const TrafficIndex& traffic, Workbench& bench, PartWriter& writer)
       : job_(job),
         site_(site),
         network_(network),
-        ground_(ground), traffic_(traffic),
+        ground_(ground),
+        traffic_(traffic),
         arena_(bench.arena),
         deck_meshes_(bench.deck_meshes),
         writer_(writer) {}

@@ -122,10 +122,13 @@ void read_world(Job& job, const Rule& rule, Site& site) {
 Site::Site(Job& job, const Rule& rule)
     : road_files(road_files_of(job, rule)),
       land(land_for(job, rule, road_files)),
-      frame(land ? road_files.frame_for(land->frame, land->corner) : road_files.frame_for({}, Vec2::Zero())),
+      frame(land ? road_files.frame_for(land->frame, land->corner)
+                 : road_files.frame_for({}, Vec2::Zero())),
       roads(job, land ? &land->field : nullptr, road_files, frame) {
   if (land && land->format && !land->frame && !frame.crs.empty()) {
-    job.warn(land->rule->location, "this terrain does not say where on the Earth it lies, so the roads start at its south-west corner",
+    job.warn(land->rule->location,
+             "this terrain does not say where on the Earth it lies, so the roads start at its "
+             "south-west corner",
              "to line them up, give it a `crs` and a `corner`");
   }
   if (rule.kind == Kind::road) lay_out_roads(job, rule, *this);

@@ -39,7 +39,6 @@ class TownReader {
       limits.avoided.push_back(polygon(shape.as<List>(), "avoid"));
     if (const Box2 bounds = limits.bounds();
         land != nullptr && (bounds.isEmpty() || bounds.volume() == 0)) {
-      
       throw Fault(rule_.location_of("area"), "this area lies off the terrain",
                   extent_of(land->field));
     }
@@ -182,7 +181,8 @@ void add_link(const std::array<Vec2, 2>& ends, const Rule& town, const Rule& pre
   } catch (const Fault&) {
     // The town is still worth having.
   }
-  warnings.push_back(warning(town.location, "no way leads from this town to the drawn roads", "draw a road into it"));
+  warnings.push_back(warning(town.location, "no way leads from this town to the drawn roads",
+                             "draw a road into it"));
 }
 
 }  // namespace
@@ -201,7 +201,8 @@ void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
   }
   if (const auto* edits = reader.get<const Text*>("edits")) {
     RoadFile file = read_roads(job, *edits, rule.location_of("edits"));
-    if (!file.crs.empty()) throw Fault(rule.location_of("edits"), "a town's `edits` are a road file in map metres");
+    if (!file.crs.empty())
+      throw Fault(rule.location_of("edits"), "a town's `edits` are a road file in map metres");
     for (DrawnRoad& road : file.roads) {
       check(road);
       (road.is_removed ? design.removed : design.pinned).push_back(line_of(road));

@@ -115,15 +115,16 @@ void build_world(Job& job, const Rule& rule) {
     plan.scatters.emplace_back(job, *scatter, earthworks.lattice().bounds());
   constexpr int least_cells = 16;  // of the land's own, along a chunk
   const std::vector<ChunkPlan> squares =
-      plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr, std::clamp(refinement * least_cells / Tile::cells, 1, 8));
+      plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr,
+                  std::clamp(refinement * least_cells / Tile::cells, 1, 8));
   job.end_stage("plan");
 
   Sink& output = job.sink;
   const bool has_heightmap = land != nullptr && output.is_folder();
   if (land != nullptr && !land->has_mesh && !has_heightmap) {
     job.warn(land->rule->location_of("mesh"),
-         "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
-         "build into a folder to get it");
+             "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
+             "build into a folder to get it");
   }
   Heightfield shaped;
   if (has_heightmap) shaped = {*field, std::vector<float>(field->size())};

@@ -18,23 +18,29 @@ class GridReader {
   Heightfield read() {
     read_header();
     check_dimensions(value("ncols"), value("nrows"), source_.name);
-    Heightfield field{{.columns = static_cast<int>(value("ncols")), .rows = static_cast<int>(value("nrows"))}};
-    field.cell = header_.contains("dx") ? Vec2(value("dx"), value("dy")) : Vec2::Constant(value("cellsize"));
+    Heightfield field{
+        {.columns = static_cast<int>(value("ncols")), .rows = static_cast<int>(value("nrows"))}};
+    field.cell =
+        header_.contains("dx") ? Vec2(value("dx"), value("dy")) : Vec2::Constant(value("cellsize"));
     if (!(field.cell.minCoeff() > 0)) refuse("needs a `cellsize` of more than 0");
     field.origin = {first_sample("xll", field.cell.x()), first_sample("yll", field.cell.y())};
 
-    const std::string lacking = fmt::format("is cut short: its header promises {} x {} values", field.columns, field.rows);
+    const std::string lacking =
+        fmt::format("is cut short: its header promises {} x {} values", field.columns, field.rows);
     if (field.size() > source_.text.size() / 2) refuse(lacking);
     field.heights.resize(field.size());
     for (int row = field.rows - 1; row >= 0; --row) {
       for (int column = 0; column < field.columns; ++column) {
         if (word_.empty()) refuse(lacking);
-        field.heights[field.index(column, row)] = static_cast<float>(std::clamp(take_number(), -1e9, 1e9));
+        field.heights[field.index(column, row)] =
+            static_cast<float>(std::clamp(take_number(), -1e9, 1e9));
       }
     }
     if (!word_.empty())
-      refuse(fmt::format("has more than the {} x {} values of its header", field.columns, field.rows));
-    mark_voids(field, header_.contains("nodata_value") ? std::optional(value("nodata_value")) : std::nullopt);
+      refuse(
+          fmt::format("has more than the {} x {} values of its header", field.columns, field.rows));
+    mark_voids(field, header_.contains("nodata_value") ? std::optional(value("nodata_value"))
+                                                       : std::nullopt);
     return field;
   }
 
@@ -48,7 +54,8 @@ class GridReader {
 
   [[noreturn]] void refuse(std::string_view why) const {
     const auto begin = static_cast<std::uint32_t>(word_.data() - source_.text.data());
-    throw Fault({&source_, begin, begin + static_cast<std::uint32_t>(word_.size())}, fmt::format("this grid {}", why));
+    throw Fault({&source_, begin, begin + static_cast<std::uint32_t>(word_.size())},
+                fmt::format("this grid {}", why));
   }
 
   double take_number() {
@@ -57,7 +64,8 @@ class GridReader {
     std::ranges::replace(digits, ',', '.');
     double number = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (error != std::errc() || *end != '\0') refuse(word_.empty() ? "is cut short" : "needs a number here");
+    if (error != std::errc() || *end != '\0')
+      refuse(word_.empty() ? "is cut short" : "needs a number here");
     advance();
     return number;
   }
@@ -78,7 +86,8 @@ class GridReader {
   }
 
   [[nodiscard]] double first_sample(const std::string& prefix, double cell) const {
-    return header_.contains(prefix + "center") ? value(prefix + "center") : value(prefix + "corner") + cell / 2;
+    return header_.contains(prefix + "center") ? value(prefix + "center")
+                                               : value(prefix + "corner") + cell / 2;
   }
 
   const Source& source_;
@@ -95,7 +104,8 @@ Elevation read_ascii_grid(const std::filesystem::path& file, Sources& sources) {
   Elevation elevation{GridReader(read_text(file, grid_limit, sources)).read()};
   for (const char* extension : {".prj", ".PRJ"}) {
     const auto beside = std::filesystem::path(file).replace_extension(extension);
-    if (std::filesystem::exists(beside)) elevation.crs = read_text(beside, projection_limit, sources).text;
+    if (std::filesystem::exists(beside))
+      elevation.crs = read_text(beside, projection_limit, sources).text;
   }
   return elevation;
 }

@@ -12,8 +12,8 @@ namespace wayside {
 /// A surveyed terrain. Its lattice is in the file's own coordinates, and its voids are NaN.
 struct Elevation {
   Heightfield field;
-  bool is_placed = true;  ///< Else the file has no coordinates at all.
-  std::string crs = {};   ///< Empty if the file does not say.
+  bool is_placed = true;                   ///< Else the file has no coordinates at all.
+  std::string crs = {};                    ///< Empty if the file does not say.
   std::optional<double> height_unit = {};  ///< In metres, if the file says.
 };
 

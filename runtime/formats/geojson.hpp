@@ -6,6 +6,7 @@
 namespace wayside {
 
 /// The lines of a GeoJSON file (RFC 7946), with the `crs` member that GDAL still writes.
-RoadFile read_geojson(const LocatedJson& json, const Source& source, const std::vector<std::string>& classes);
+RoadFile read_geojson(const LocatedJson& json, const Source& source,
+                      const std::vector<std::string>& classes);
 
 }  // namespace wayside

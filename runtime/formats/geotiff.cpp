@@ -44,11 +44,13 @@ void register_tags() {
     static std::string name = "GeoTIFF";
     const auto field = [](Tag tag, TIFFDataType type) {
       const unsigned char has_count = type == TIFF_ASCII ? 0 : 1;
-      return TIFFFieldInfo{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, has_count, name.data()};
+      return TIFFFieldInfo{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM,
+                           1,   has_count,     name.data()};
     };
-    static const std::array fields = {field(pixel_scale, TIFF_DOUBLE), field(tie_points, TIFF_DOUBLE),
-                                      field(transformation, TIFF_DOUBLE), field(key_directory, TIFF_SHORT),
-                                      field(metadata, TIFF_ASCII), field(nodata, TIFF_ASCII)};
+    static const std::array fields = {
+        field(pixel_scale, TIFF_DOUBLE),    field(tie_points, TIFF_DOUBLE),
+        field(transformation, TIFF_DOUBLE), field(key_directory, TIFF_SHORT),
+        field(metadata, TIFF_ASCII),        field(nodata, TIFF_ASCII)};
     TIFFMergeFieldInfo(tiff, fields.data(), fields.size());
     if (earlier != nullptr) earlier(tiff);
   });
@@ -73,9 +75,11 @@ void convert(const char* bytes, std::span<float> heights) {
 
 class TiffReader {
  public:
-  TiffReader(const std::filesystem::path& file, std::size_t size) : name_(file.string()), size_(size) {
+  TiffReader(const std::filesystem::path& file, std::size_t size)
+      : name_(file.string()), size_(size) {
     register_tags();
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &error_);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, &warning_);
     tiff_.reset(TIFFOpenExt(file.c_str(), "rm", options.get()));
@@ -89,7 +93,8 @@ class TiffReader {
     mark_voids(elevation.field, number_at(text(nodata)));
     const auto item = [&](std::string_view role) {
       const std::size_t at = text(metadata).find(role);
-      return at == std::string_view::npos ? std::nullopt : number_at(text(metadata).substr(at + role.size()));
+      return at == std::string_view::npos ? std::nullopt
+                                          : number_at(text(metadata).substr(at + role.size()));
     };
     const auto scale = static_cast<float>(item(R"(role="scale">)").value_or(1));
     const auto offset = static_cast<float>(item(R"(role="offset">)").value_or(0));
@@ -97,7 +102,8 @@ class TiffReader {
 
     elevation.is_placed = place(elevation.field);
     const bool is_geographic = key(model_type) == geographic_model;
-    if (const int code = key(is_geographic ? geodetic_crs : projected_crs); code > 0 && code < user_defined) {
+    if (const int code = key(is_geographic ? geodetic_crs : projected_crs);
+        code > 0 && code < user_defined) {
       elevation.crs = fmt::format("EPSG:{}", code);
     } else if (is_geographic) {
       elevation.crs = degrees_crs;
@@ -110,16 +116,22 @@ class TiffReader {
   }
 
  private:
-  static int note(TIFF* /*tiff*/, void* notes, const char* /*module*/, const char* format, va_list arguments) {
+  static int note(TIFF* /*tiff*/, void* notes, const char* /*module*/, const char* format,
+                  va_list arguments) {
     std::array<char, 200> message = {};
     std::vsnprintf(message.data(), message.size(), format, arguments);
     auto& all = *static_cast<std::string*>(notes);
-    if (all.size() < 4 * message.size()) all += fmt::format("{}{}", all.empty() ? "" : "; ", message.data());
+    if (all.size() < 4 * message.size())
+      all += fmt::format("{}{}", all.empty() ? "" : "; ", message.data());
     return 1;
   }
 
-  [[noreturn]] void refuse(std::string_view why) const { throw Problem(fmt::format("{} {}", name_, why)); }
-  [[noreturn]] void refuse_damaged() const { refuse("is cut short, damaged or no TIFF: " + error_); }
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw Problem(fmt::format("{} {}", name_, why));
+  }
+  [[noreturn]] void refuse_damaged() const {
+    refuse("is cut short, damaged or no TIFF: " + error_);
+  }
 
   template <class T>
   [[nodiscard]] T field(std::uint32_t tag) const {
@@ -158,15 +170,21 @@ class TiffReader {
 
   [[nodiscard]] Convert converter() const {
     static const std::map<std::pair<int, int>, Convert> converters = {
-        {{SAMPLEFORMAT_UINT, 8}, convert<std::uint8_t>}, {{SAMPLEFORMAT_INT, 8}, convert<std::int8_t>},
-        {{SAMPLEFORMAT_UINT, 16}, convert<std::uint16_t>}, {{SAMPLEFORMAT_INT, 16}, convert<std::int16_t>},
-        {{SAMPLEFORMAT_UINT, 32}, convert<std::uint32_t>}, {{SAMPLEFORMAT_INT, 32}, convert<std::int32_t>},
-        {{SAMPLEFORMAT_IEEEFP, 32}, convert<float>}, {{SAMPLEFORMAT_IEEEFP, 64}, convert<double>}};
-    if (field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1 || field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE)
+        {{SAMPLEFORMAT_UINT, 8}, convert<std::uint8_t>},
+        {{SAMPLEFORMAT_INT, 8}, convert<std::int8_t>},
+        {{SAMPLEFORMAT_UINT, 16}, convert<std::uint16_t>},
+        {{SAMPLEFORMAT_INT, 16}, convert<std::int16_t>},
+        {{SAMPLEFORMAT_UINT, 32}, convert<std::uint32_t>},
+        {{SAMPLEFORMAT_INT, 32}, convert<std::int32_t>},
+        {{SAMPLEFORMAT_IEEEFP, 32}, convert<float>},
+        {{SAMPLEFORMAT_IEEEFP, 64}, convert<double>}};
+    if (field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1 ||
+        field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE)
       refuse("is a picture or has several bands, but a terrain is one band of heights");
     const int bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const auto found = converters.find({field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT), bits});
-    if (found == converters.end()) refuse(fmt::format("has {}-bit samples of a kind that holds no heights", bits));
+    if (found == converters.end())
+      refuse(fmt::format("has {}-bit samples of a kind that holds no heights", bits));
     return found->second;
   }
 
@@ -178,9 +196,11 @@ class TiffReader {
     check_dimensions(static_cast<double>(columns), static_cast<double>(rows), name_);
     const bool is_tiled = TIFFIsTiled(tiff) != 0;
     const std::size_t width = is_tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : columns;
-    const std::size_t height = is_tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
-                                        : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), rows);
-    if (width == 0 || height == 0 || static_cast<double>(width * height) > sample_limit) refuse("claims tiles of an absurd size");
+    const std::size_t height =
+        is_tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                 : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), rows);
+    if (width == 0 || height == 0 || static_cast<double>(width * height) > sample_limit)
+      refuse("claims tiles of an absurd size");
     const Convert to_heights = converter();
     const std::size_t sample_size = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) / 8U;
     const std::size_t block_size = width * height * sample_size;
@@ -189,11 +209,13 @@ class TiffReader {
     for (std::uint32_t block = 0; block < blocks; ++block) {
       const std::size_t bytes = TIFFGetStrileByteCount(tiff, block);
       if (bytes == 0 || TIFFGetStrileOffset(tiff, block) + bytes > size_)
-        refuse(fmt::format("is cut short: it lacks some of the {} x {} samples that it claims", columns, rows));
+        refuse(fmt::format("is cut short: it lacks some of the {} x {} samples that it claims",
+                           columns, rows));
     }
 
     // Memory is touched only as samples arrive, so a false header costs none.
-    const std::unique_ptr<char, decltype(&_TIFFfree)> bytes(static_cast<char*>(_TIFFmalloc(static_cast<tmsize_t>(block_size))), _TIFFfree);
+    const std::unique_ptr<char, decltype(&_TIFFfree)> bytes(
+        static_cast<char*>(_TIFFmalloc(static_cast<tmsize_t>(block_size))), _TIFFfree);
     if (!bytes) throw std::bad_alloc();
     Heightfield samples{{.columns = static_cast<int>(columns), .rows = static_cast<int>(rows)}};
     samples.heights.reserve(samples.size());
@@ -223,17 +245,20 @@ class TiffReader {
       step = {scale[0], -scale[1]};
       first = Vec2(tie[3], tie[4]) - Vec2(tie[0], tie[1]).cwiseProduct(step);
     } else if (matrix.size() == 16) {
-      if (matrix[1] != 0 || matrix[4] != 0) refuse("is turned against north; `gdalwarp` can straighten it");
+      if (matrix[1] != 0 || matrix[4] != 0)
+        refuse("is turned against north; `gdalwarp` can straighten it");
       step = {matrix[0], matrix[5]};
       first = {matrix[3], matrix[7]};
     }
-    if (!(step.x() > 0 && step.y() != 0 && step.allFinite() && first.allFinite())) refuse("has cells of no size");
+    if (!(step.x() > 0 && step.y() != 0 && step.allFinite() && first.allFinite()))
+      refuse("has cells of no size");
     if (key(raster_type) != pixel_is_point) first += step / 2;
     field.cell = step.cwiseAbs();
     field.origin = first + Vec2(0, std::min(0.0, step.y() * (field.rows - 1)));
     for (int row = 0; step.y() < 0 && row < field.rows / 2; ++row) {
       float* own = &field.heights[field.index(0, row)];
-      std::swap_ranges(own, own + field.columns, &field.heights[field.index(0, field.rows - 1 - row)]);
+      std::swap_ranges(own, own + field.columns,
+                       &field.heights[field.index(0, field.rows - 1 - row)]);
     }
     return is_tied || matrix.size() == 16;
   }

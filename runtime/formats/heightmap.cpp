@@ -45,21 +45,24 @@ int file_row(int row, int rows, const HeightmapFormat& format) {
   return format.is_flipped == (format.container == HeightmapFormat::raw) ? rows - 1 - row : row;
 }
 
-Lattice raw_lattice(std::size_t bytes, int bits, const std::optional<Vec2>& size, std::string_view name) {
+Lattice raw_lattice(std::size_t bytes, int bits, const std::optional<Vec2>& size,
+                    std::string_view name) {
   if (size) {
     check_dimensions(size->x(), size->y(), name);
     if (size->prod() * bits != 8.0 * static_cast<double>(bytes)) {
-      throw Problem(fmt::format("{} has {} bytes, but {} x {} samples of {} bits take {}", name, bytes,
-                                size->x(), size->y(), bits, size->prod() * bits / 8));
+      throw Problem(fmt::format("{} has {} bytes, but {} x {} samples of {} bits take {}", name,
+                                bytes, size->x(), size->y(), bits, size->prod() * bits / 8));
     }
     return {.columns = static_cast<int>(size->x()), .rows = static_cast<int>(size->y())};
   }
   const int side = side_of(bytes, bits);
   if (side == 0) {
     const int other_bits = 24 - bits;
-    throw Problem(fmt::format("{} has {} bytes, which is no square of {}-bit samples; it is cut short, or needs `{}`",
+    throw Problem(fmt::format(
+        "{} has {} bytes, which is no square of {}-bit samples; it is cut short, or needs `{}`",
         name, bytes, bits,
-        side_of(bytes, other_bits) > 0 ? fmt::format("bits = {}", other_bits) : "samples = [east, north]"));
+        side_of(bytes, other_bits) > 0 ? fmt::format("bits = {}", other_bits)
+                                       : "samples = [east, north]"));
   }
   check_dimensions(side, side, name);
   return {.columns = side, .rows = side};
@@ -70,10 +73,14 @@ Lattice raw_lattice(std::size_t bytes, int bits, const std::optional<Vec2>& size
 void check_dimensions(double columns, double rows, std::string_view name) {
   const bool is_whole = columns == std::floor(columns) && rows == std::floor(rows);
   if (is_whole && columns >= 2 && rows >= 2 && columns * rows <= sample_limit) return;
-  throw Problem(fmt::format("{} claims {} x {} samples, but a terrain has from 2 x 2 to 16385 x 16385", name, columns, rows));
+  throw Problem(
+      fmt::format("{} claims {} x {} samples, but a terrain has from 2 x 2 to 16385 x 16385", name,
+                  columns, rows));
 }
 
-std::string HeightmapFormat::file_name() const { return std::string("heightmap") + extensions[container]; }
+std::string HeightmapFormat::file_name() const {
+  return std::string("heightmap") + extensions[container];
+}
 
 std::optional<HeightmapFormat::Container> container_of(const std::filesystem::path& file) {
   const auto* found = std::ranges::find(extensions, lower_case(file.extension().string()));
@@ -95,7 +102,8 @@ Heightfield read_heightmap(std::string_view bytes, HeightmapFormat& format,
   } else {
     field = {raw_lattice(bytes.size(), format.bits, size, name)};
     if (format.bits == 16 && looks_swapped(bytes, format))
-      throw Problem(fmt::format("{} looks byte-swapped; set `big_endian = {}`", name, !format.is_big_endian));
+      throw Problem(
+          fmt::format("{} looks byte-swapped; set `big_endian = {}`", name, !format.is_big_endian));
   }
   field.heights.resize(field.size());
   const double step = (format.highest - format.lowest) / format.levels();

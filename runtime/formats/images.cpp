@@ -52,7 +52,9 @@ std::string encode_grey_png(const GreyImage& image) {
 }
 
 GreyImage decode_grey_png(std::string_view bytes, std::string_view shown_name) {
-  const auto refuse = [&](std::string_view why) { throw Problem(fmt::format("{} {}", shown_name, why)); };
+  const auto refuse = [&](std::string_view why) {
+    throw Problem(fmt::format("{} {}", shown_name, why));
+  };
   if (!bytes.starts_with(png_start)) refuse("is not a PNG image");
   if (bytes.rfind(png_end) == std::string::npos) refuse("is cut short");
   const auto size = static_cast<int>(bytes.size());
@@ -67,12 +69,15 @@ GreyImage decode_grey_png(std::string_view bytes, std::string_view shown_name) {
   const auto decode = [&](auto load) {
     int own_channels = 0;
     const std::unique_ptr<void, decltype(&stbi_image_free)> owner(
-        load(for_stb(bytes), size, &image.width, &image.height, &own_channels, channels), stbi_image_free);
+        load(for_stb(bytes), size, &image.width, &image.height, &own_channels, channels),
+        stbi_image_free);
     if (!owner) refuse(fmt::format("is damaged: {}", stbi_failure_reason()));
     const auto width = static_cast<std::size_t>(image.bits / 8);
-    image.bytes.resize(width * static_cast<std::size_t>(image.width) * static_cast<std::size_t>(image.height));
+    image.bytes.resize(width * static_cast<std::size_t>(image.width) *
+                       static_cast<std::size_t>(image.height));
     const auto* pixel = static_cast<const char*>(owner.get());
-    for (std::size_t at = 0; at < image.bytes.size(); at += width, pixel += width * static_cast<std::size_t>(channels)) {
+    for (std::size_t at = 0; at < image.bytes.size();
+         at += width, pixel += width * static_cast<std::size_t>(channels)) {
       if (channels == 3 && !std::equal(pixel, pixel + 2 * width, pixel + width))
         refuse("is in colour, but a heightmap is grey");
       std::copy_n(pixel, width, &image.bytes[at]);

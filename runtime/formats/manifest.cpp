@@ -19,13 +19,11 @@ Json bounds_of(const Eigen::AlignedBox3d& box) {
 
 Json heightmap_of(const HeightmapEntry& entry) {
   const Vec2 size = entry.lattice.bounds().sizes();
-  return {{"file", entry.format.file_name()},
-          {"samples", {entry.lattice.columns, entry.lattice.rows}},
-          {"size", {size.x(), size.y()}},
-          {"range", {entry.format.lowest, entry.format.highest}},
-          {"bits", entry.format.bits},
-          {"big_endian", entry.format.is_big_endian},
-          {"flipped", entry.format.is_flipped}};
+  return {
+      {"file", entry.format.file_name()},  {"samples", {entry.lattice.columns, entry.lattice.rows}},
+      {"size", {size.x(), size.y()}},      {"range", {entry.format.lowest, entry.format.highest}},
+      {"bits", entry.format.bits},         {"big_endian", entry.format.is_big_endian},
+      {"flipped", entry.format.is_flipped}};
 }
 
 }  // namespace
@@ -61,7 +59,8 @@ std::string write_manifest(const Summary& summary, std::span<const ChunkContents
                    {"counts", counts}};
   if (summary.heightmap) manifest["heightmap"] = heightmap_of(*summary.heightmap);
   if (const auto& [crs, zero, unit] = summary.frame; !crs.empty() || !zero.isZero(0))
-    manifest["geography"] = {{"crs", crs}, {"zero", {zero.x(), zero.y()}}, {"unit", {unit.x(), unit.y()}}};
+    manifest["geography"] = {
+        {"crs", crs}, {"zero", {zero.x(), zero.y()}}, {"unit", {unit.x(), unit.y()}}};
   manifest["chunks"] = std::move(entries);
   manifest["files"] = files;
   return manifest.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';

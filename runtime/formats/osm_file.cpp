@@ -28,18 +28,24 @@ Tags tags_of(const osmium::Way& way) {
 /// Ways are kept until the end, since a file that Overpass wrote has them before their nodes.
 class Extract {
  public:
-  void read(const osmium::io::File& file, const std::vector<std::string>& classes, RoadFile& roads) {
-    osmium::io::Reader reader(file, osmium::osm_entity_bits::node | osmium::osm_entity_bits::way, osmium::io::read_meta::no);
+  void read(const osmium::io::File& file, const std::vector<std::string>& classes,
+            RoadFile& roads) {
+    osmium::io::Reader reader(file, osmium::osm_entity_bits::node | osmium::osm_entity_bits::way,
+                              osmium::io::read_meta::no);
     while (const osmium::memory::Buffer buffer = reader.read()) {
-      for (const osmium::Node& node : buffer.select<osmium::Node>()) nodes_.emplace_back(node.id(), node.location());
+      for (const osmium::Node& node : buffer.select<osmium::Node>())
+        nodes_.emplace_back(node.id(), node.location());
       for (const osmium::Way& way : buffer.select<osmium::Way>()) {
-        if (!way.visible() || !way.tags().has_key("highway") || !is_wanted(tags_of(way), classes, roads)) continue;
+        if (!way.visible() || !way.tags().has_key("highway") ||
+            !is_wanted(tags_of(way), classes, roads))
+          continue;
         ways_.add_item(way);
         ways_.commit();
       }
     }
     reader.close();
-    if (!std::is_sorted(nodes_.begin(), nodes_.end())) std::stable_sort(nodes_.begin(), nodes_.end());
+    if (!std::is_sorted(nodes_.begin(), nodes_.end()))
+      std::stable_sort(nodes_.begin(), nodes_.end());
   }
 
   void add_roads(const Location& named_at, RoadFile& roads) const {
@@ -68,7 +74,8 @@ class Extract {
  private:
   [[nodiscard]] osmium::Location location_of(const osmium::NodeRef& node) const {
     const auto found = std::ranges::lower_bound(nodes_, node.ref(), {}, &osmium::NodeRef::ref);
-    return found != nodes_.end() && found->ref() == node.ref() ? found->location() : node.location();
+    return found != nodes_.end() && found->ref() == node.ref() ? found->location()
+                                                               : node.location();
   }
 
   std::vector<osmium::NodeRef> nodes_;
@@ -86,7 +93,8 @@ RoadFile read_osm_file(const std::filesystem::path& file, const std::vector<std:
   Extract extract;
   try {
     // libosmium would take a name such as "http:…" for an address; a full path is always a file.
-    extract.read(osmium::io::File(std::filesystem::absolute(file), format_of(file)), classes, roads);
+    extract.read(osmium::io::File(std::filesystem::absolute(file), format_of(file)), classes,
+                 roads);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {

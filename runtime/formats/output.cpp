@@ -98,7 +98,8 @@ void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
     terms.earlier = files_in_manifest(folder_ / manifest_name);
     // These are names that a user's own files may well have.
     for (const std::string& name : staging_.names()) {
-      const bool is_common = name == manifest_name || name == roads_name || (summary.heightmap && name == summary.heightmap->format.file_name());
+      const bool is_common = name == manifest_name || name == roads_name ||
+                             (summary.heightmap && name == summary.heightmap->format.file_name());
       if (is_common && std::ranges::count(terms.earlier, name) == 0) terms.foreign.push_back(name);
     }
   } else {

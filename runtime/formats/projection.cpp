@@ -61,11 +61,12 @@ void reproject(std::span<Vec2> points, const std::string& from, const std::strin
   const Transform transform(given ? proj.east_first(context.get(), given.get()) : nullptr,
                             proj.destroy);
   if (!transform) {
-    throw Problem(fmt::format(R"(PROJ knows no way from the coordinate system "{:.80}" to "{:.80}")",
-                              from, to));
+    throw Problem(fmt::format(
+        R"(PROJ knows no way from the coordinate system "{:.80}" to "{:.80}")", from, to));
   }
   for (Vec2& point : points) {
-    const PJ_COORD moved = proj.apply(transform.get(), PJ_FWD, {{point.x(), point.y(), 0, infinity}});
+    const PJ_COORD moved =
+        proj.apply(transform.get(), PJ_FWD, {{point.x(), point.y(), 0, infinity}});
     point = {moved.xy.x, moved.xy.y};
   }
 }

@@ -15,9 +15,9 @@ inline constexpr const char* degrees_crs = "EPSG:4326";
 
 /// Where the map lies on the Earth: it is a coordinate system, moved and scaled.
 struct MapFrame {
-  std::string crs;                     ///< Empty if the terrain's file does not say.
-  Vec2 zero = Vec2::Zero();            ///< The coordinates of the map's (0, 0).
-  Vec2 unit = Vec2::Ones();            ///< Metres for each unit of the coordinates.
+  std::string crs;           ///< Empty if the terrain's file does not say.
+  Vec2 zero = Vec2::Zero();  ///< The coordinates of the map's (0, 0).
+  Vec2 unit = Vec2::Ones();  ///< Metres for each unit of the coordinates.
 
   [[nodiscard]] Vec2 map_from(const Vec2& point) const { return (point - zero).cwiseProduct(unit); }
 };

@@ -13,7 +13,8 @@ struct RoadFile {
 /// Reads our own JSON, or GeoJSON. Throws a `Fault` that points into the file and names the road.
 /// Keys that it does not know are passed over, with a warning if one looks like a slip. Of lines
 /// that have a `highway`, only the `classes` are taken.
-RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes, Diagnostics& warnings);
+RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes,
+                        Diagnostics& warnings);
 
 bool is_osm_file(const std::filesystem::path& file);
 /// The ways whose `highway` is one of the `classes`. A way is cut where the file lacks a node.

@@ -23,13 +23,14 @@ class RoadReader {
     road_.width = number("width");
     road_.is_removed = truth("removed").value_or(false);
     road_.layer = whole("layer", -100, 100).value_or(0);
-    if (const Json* survey = field("survey"); survey != nullptr && survey->contains("joins")) RoadReader(*survey, road_).read_survey();
+    if (const Json* survey = field("survey"); survey != nullptr && survey->contains("joins"))
+      RoadReader(*survey, road_).read_survey();
 
     const Json* points = field("points");
     if (points == nullptr || !points->is_array()) refuse("has no list of \"points\"");
     for (const Json& point : *points) add_point(point);
     if (field("id") == nullptr && road_.points.size() > 1) road_.id = id_by_place(road_);
-    }
+  }
 
  private:
   void read_survey() {
@@ -104,8 +105,9 @@ class RoadReader {
       std::ranges::copy_if(known, std::back_inserter(lacking),
                            [&](const std::string& name) { return !json_.contains(name); });
       if (const std::string hint = suggest(key, lacking); !hint.empty()) {
-        warnings.push_back(
-            warning(road_.location, fmt::format(R"(road "{}" has a key "{}", which means nothing)", road_.id, key), hint));
+        warnings.push_back(warning(
+            road_.location,
+            fmt::format(R"(road "{}" has a key "{}", which means nothing)", road_.id, key), hint));
       }
     }
   }
@@ -116,7 +118,8 @@ class RoadReader {
 
 }  // namespace
 
-RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes, Diagnostics& warnings) {
+RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes,
+                        Diagnostics& warnings) {
   const LocatedJson json(source);
   const Json* roads = member(json.root, "roads");
   if (roads == nullptr && json.root.contains("type")) return read_geojson(json, source, classes);

@@ -52,7 +52,8 @@ class Writer {
 std::string in_quotes(const std::string& text) { return nlohmann::json(text).dump(); }
 
 void write_survey(Writer& out, const DrawnRoad& road) {
-  out.print(R"(,"survey":{{"joins":"{}","bridge":{})", road.joins_at_points ? "points" : "anywhere", road.is_bridge);
+  out.print(R"(,"survey":{{"joins":"{}","bridge":{})", road.joins_at_points ? "points" : "anywhere",
+            road.is_bridge);
   if (road.lanes) out.print(R"(,"lanes":{})", *road.lanes);
   if (road.is_one_way) out.print(R"(,"one_way":{})", *road.is_one_way);
   out.print("}}");

@@ -45,7 +45,8 @@ std::string preset_of(const std::string& highway) {
   std::string name;
   bool starts_word = true;
   for (const char c : highway) {
-    if (c != '_') name += starts_word && c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    if (c != '_')
+      name += starts_word && c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
     starts_word = c == '_';
   }
   return name;
@@ -55,7 +56,8 @@ std::string preset_of(const std::string& highway) {
 
 bool is_wanted(const Tags& tags, const std::vector<std::string>& classes, RoadFile& file) {
   const std::string highway = tags("highway");
-  if (!highway.empty() && (std::ranges::count(classes, highway) == 0 || tags("area") == "yes")) return false;
+  if (!highway.empty() && (std::ranges::count(classes, highway) == 0 || tags("area") == "yes"))
+    return false;
   const bool is_tunnel = is_set(tags("tunnel"));
   file.tunnels += is_tunnel ? 1 : 0;
   return !is_tunnel;
@@ -75,7 +77,8 @@ void add_tagged(DrawnRoad road, const Tags& tags, RoadFile& file) {
   if (way == "-1" || way == "reverse") std::ranges::reverse(road.points);
   if (!way.empty()) {
     road.is_one_way = is_set(way);
-  } else if (highway == "motorway" || highway == "motorway_link" || junction == "roundabout" || junction == "circular") {
+  } else if (highway == "motorway" || highway == "motorway_link" || junction == "roundabout" ||
+             junction == "circular") {
     road.is_one_way = true;
   }
   file.roads.push_back(std::move(road));

@@ -22,7 +22,8 @@ class BoxTree {
 
   [[nodiscard]] bool has_any_in(const Box2& area) const {
     bool is_found = false;
-    descend([&](const Box2& box) { return !is_found && meets(box, area); }, [&](std::uint32_t /*index*/) { is_found = true; });
+    descend([&](const Box2& box) { return !is_found && meets(box, area); },
+            [&](std::uint32_t /*index*/) { is_found = true; });
     return is_found;
   }
 

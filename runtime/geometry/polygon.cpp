@@ -65,7 +65,9 @@ Ring convex_hull(std::span<const Vec2> points) {
   for (int half = 0; half < 2; ++half, std::ranges::reverse(sorted)) {
     const std::size_t start = hull.size();
     for (const Vec2& point : sorted) {
-      while (hull.size() >= start + 2 && cross(hull.back() - hull[hull.size() - 2], point - hull.back()) <= 0) hull.pop_back();
+      while (hull.size() >= start + 2 &&
+             cross(hull.back() - hull[hull.size() - 2], point - hull.back()) <= 0)
+        hull.pop_back();
       hull.push_back(point);
     }
     hull.pop_back();

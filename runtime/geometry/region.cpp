@@ -18,7 +18,8 @@ clipper::Paths paths_of(std::span<const Ring> rings, const Vec2& origin) {
     clipper::Path& path = paths.emplace_back();
     path.reserve(ring.size());
     for (const Vec2& point : ring)
-      path.emplace_back(std::llrint((point.x() - origin.x()) * per_metre), std::llrint((point.y() - origin.y()) * per_metre));
+      path.emplace_back(std::llrint((point.x() - origin.x()) * per_metre),
+                        std::llrint((point.y() - origin.y()) * per_metre));
   }
   return paths;
 }
@@ -28,10 +29,13 @@ std::vector<Ring> rings_of(const clipper::Paths& paths, const Vec2& origin, doub
   std::vector<Vec3> line;
   for (const clipper::Path& path : paths) {
     line.clear();
-    for (const clipper::IntPoint& point : path) line.emplace_back(Vec3(static_cast<double>(point.X), static_cast<double>(point.Y), 0) / per_metre);
+    for (const clipper::IntPoint& point : path)
+      line.emplace_back(Vec3(static_cast<double>(point.X), static_cast<double>(point.Y), 0) /
+                        per_metre);
     line.push_back(line.front());
     Ring ring;
-    for (const std::size_t kept : simplify(line, tolerance)) ring.emplace_back(plan(line[kept]) + origin);
+    for (const std::size_t kept : simplify(line, tolerance))
+      ring.emplace_back(plan(line[kept]) + origin);
     ring.pop_back();
     if (ring.size() >= 3) rings.push_back(std::move(ring));
   }
@@ -41,7 +45,8 @@ std::vector<Ring> rings_of(const clipper::Paths& paths, const Vec2& origin, doub
 }  // namespace
 
 void Region::add(std::span<const Ring> outlines) {
-  std::ranges::copy_if(outlines, std::back_inserter(rings_), [](const Ring& ring) { return ring.size() >= 3; });
+  std::ranges::copy_if(outlines, std::back_inserter(rings_),
+                       [](const Ring& ring) { return ring.size() >= 3; });
   if (rings_.empty()) return;
   const Vec2 origin = rings_.front().front();
   clipper::Clipper uniter;

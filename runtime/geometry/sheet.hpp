@@ -15,7 +15,10 @@ class Sheet {
   explicit Sheet(std::vector<Face> faces);
 
   /// Where a vertical line meets it between two heights, if it does.
-  [[nodiscard]] std::optional<double> height_at(const Vec2& point, double lowest = -infinity, double highest = infinity) const;
+  [[nodiscard]] std::optional<double> height_at(const Vec2& point, double lowest = -infinity,
+                                                double highest = infinity) const;
+  /// The parts of its triangles that lie under a convex, anticlockwise outline.
+  [[nodiscard]] std::vector<std::vector<Vec3>> under(std::span<const Vec2> outline) const;
   [[nodiscard]] bool is_empty() const { return faces_.empty(); }
   /// False if none of it is in a box.
   [[nodiscard]] bool may_meet(const Eigen::AlignedBox3d& box) const;

@@ -60,7 +60,9 @@ struct Rule {
   /// Its kind must declare the property.
   [[nodiscard]] const Property& property(std::string_view name) const;
   /// Whether a file of the user's gives a property its value.
-  [[nodiscard]] bool sets(std::string_view name) const { return !property(name).location.source->shipped; }
+  [[nodiscard]] bool sets(std::string_view name) const {
+    return !property(name).location.source->shipped;
+  }
   /// Where the user set a property, or else where the rule is.
   [[nodiscard]] const Location& location_of(std::string_view name) const;
 };

@@ -7,7 +7,8 @@ namespace wayside {
 namespace {
 
 Embree load() {
-  const SharedLibrary library("libembree3.so.3", "drawing needs Embree 3; on Debian, install libembree3-3");
+  const SharedLibrary library("libembree3.so.3",
+                              "drawing needs Embree 3; on Debian, install libembree3-3");
   Embree embree;
   decltype(&rtcNewDevice) new_device = nullptr;
   library.find(new_device, "rtcNewDevice");

@@ -10,8 +10,10 @@ constexpr double bed_depth = 1.2;
 constexpr double bed_slope = 1 / 1.5;
 
 /// Sweeps a profile along the edge. `profile(point)` gives its corners: distance out, and rise.
+/// A texture runs along the edge or, if it `has_courses`, lies level.
 template <class Profile>
-void add_band(std::span<const EdgePoint> edge, Mesh& mesh, const Profile& profile) {
+void add_band(std::span<const EdgePoint> edge, Mesh& mesh, const Profile& profile,
+              bool has_courses = false) {
   constexpr std::size_t columns = std::tuple_size_v<decltype(profile(edge[0]))>;
   for (std::size_t i = 0; i < edge.size(); ++i) {
     const EdgePoint& point = edge[i];
@@ -26,8 +28,10 @@ void add_band(std::span<const EdgePoint> edge, Mesh& mesh, const Profile& profil
     for (std::size_t j = 0; j < columns; ++j) {
       const Vec2 across =
           corners[std::min(j + 1, columns - 1)] - corners[std::max<std::size_t>(j, 1) - 1];
-      mesh.add_vertex(point.position + offset(corners[j]), offset(across).cross(along),
-                      {corners[j].x() - corners[j].y(), point.distance});
+      mesh.add_vertex(
+          point.position + offset(corners[j]), offset(across).cross(along),
+          has_courses ? Vec2(point.distance, corners[j].x() - corners[j].y() - point.position.z())
+                      : Vec2(corners[j].x() - corners[j].y(), point.distance));
     }
   }
   mesh.add_grid(edge.size(), columns);
@@ -39,12 +43,15 @@ struct Bed {
   double depth = bed_depth;
   double run = bed_depth / bed_slope;
 
+  bool is_hemmed_in = false;
+
   [[nodiscard]] bool is_wall() const { return depth > 2 * run; }
 };
 
 /// Without terrain, nothing else takes a raised road down to the level ground.
 Bed free_bed(const EdgePoint& point, const Earthworks& ground) {
-  const double depth = ground.has_land() ? bed_depth : std::max(bed_depth, point.position.z() + 0.3);
+  const double depth =
+      ground.has_land() ? bed_depth : std::max(bed_depth, point.position.z() + 0.3);
   return {point.verge, depth, depth / bed_slope};
 }
 
@@ -58,11 +65,12 @@ void fit_bed(Bed& bed, const EdgePoint& point, double reach, std::span<const Pad
     const double way = pad->way_in(plan(brow), plan(point.outward) / stretch);
     if (way >= reach) continue;
     const double drop = brow.z() - pad->height_near(plan(brow + point.outward * (way / stretch)));
-    if (drop < least_drop || (pad->is_deck && drop > 5)) continue;
+    if (drop < least_drop) continue;
     room = std::min(room, way / stretch);
     bed.depth = std::max(bed.depth, drop + 0.4);
   }
   if (room == reach) return;
+  bed.is_hemmed_in = true;
   bed.verge = std::min(bed.verge, room / 3);
   const double free_run = std::min(bed.depth / bed_slope, room - bed.verge - 0.3);
   bed.run = bed.depth > 1.2 * free_run ? std::clamp(bed.depth / 8, 0.0, room / 2) : free_run;
@@ -85,28 +93,49 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
     ground.find_pads(grown(area, reach), lower);
     std::erase_if(lower, [&](const Pad* pad) {
       const double lowest = pad->height - pad->tilt.cwiseAbs().dot(pad->half_size);
-      return std::ranges::none_of(points, [&](const EdgePoint& point) { return point.position.z() > lowest + 0.5; });
+      return std::ranges::none_of(
+          points, [&](const EdgePoint& point) { return point.position.z() > lowest + 0.5; });
     });
-    for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i) fit_bed(beds[first + i], points[i], reach, lower);
+    for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i)
+      fit_bed(beds[first + i], points[i], reach, lower);
+  }
+  // A lower road may come nearest between two points, so a wall goes one point further.
+  const std::vector<Bed> own = beds;
+  for (std::size_t i = 1; i < beds.size(); ++i) {
+    for (const auto& [from, to] : {std::pair(i - 1, i), {i, i - 1}}) {
+      if (own[from].is_hemmed_in && own[from].run < beds[to].run)
+        beds[to] = {own[from].verge, std::max(own[from].depth, beds[to].depth), own[from].run};
+    }
   }
   return beds;
 }
 
-void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks& ground, MeshSet& meshes) {
+void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks& ground,
+                 MeshSet& meshes) {
   const std::vector<Bed> beds = beds_along(edge, ground);
   const auto profile = [&](const EdgePoint& p) {
     const Bed& bed = beds[static_cast<std::size_t>(&p - edge.data())];
     const double brow = p.sidewalk + bed.verge;
-    return std::array{Vec2(p.sidewalk, 0), Vec2(brow, -0.05 * bed.verge), Vec2(brow + bed.run, -bed.depth)};
+    return std::array{Vec2(p.sidewalk, 0), Vec2(brow, -0.05 * bed.verge),
+                      Vec2(brow + bed.run, -bed.depth)};
   };
-  const auto is_wall = [&](std::size_t side) { return beds[side].is_wall() || beds[side + 1].is_wall(); };
+  const auto is_wall = [&](std::size_t side) {
+    return beds[side].is_wall() || beds[side + 1].is_wall();
+  };
   for (std::size_t first = 0, last = 1; last < edge.size(); ++last) {
     if (last + 1 < edge.size() && is_wall(last) == is_wall(first)) continue;
     const auto run = edge.subspan(first, last - first + 1);
     if (is_wall(std::exchange(first, last))) {
       Mesh& wall = meshes[{"roadbed", preset.name, preset.border.wall_material}];
-      add_band(run, wall, [&](const EdgePoint& p) { return std::array{profile(p)[0], profile(p)[1]}; });
-      add_band(run, wall, [&](const EdgePoint& p) { return std::array{profile(p)[1], profile(p)[2]}; });
+      add_band(run, wall, [&](const EdgePoint& p) {
+        return std::array{profile(p)[0], profile(p)[1]};
+      });
+      add_band(
+          run, wall,
+          [&](const EdgePoint& p) {
+            return std::array{profile(p)[1], profile(p)[2]};
+          },
+          true);
     } else {
       add_band(run, meshes[{"roadbed", preset.name, preset.border.roadbed_material}], profile);
     }
@@ -173,8 +202,8 @@ void add_fascia(std::span<const EdgePoint> edge, double depth, Mesh& mesh) {
   });
 }
 
-void add_dead_end(const Station& station, const Preset& preset, bool is_start, const Earthworks* ground,
-                  MeshSet& meshes) {
+void add_dead_end(const Station& station, const Preset& preset, bool is_start,
+                  const Earthworks* ground, MeshSet& meshes) {
   const EdgePoint first = edge_point(station, preset, !is_start);
   const EdgePoint last = edge_point(station, preset, is_start);
   if (preset.border.sidewalk > 0) {

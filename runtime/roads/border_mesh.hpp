@@ -23,10 +23,12 @@ EdgePoint edge_point(const Station& station, const Preset& preset, bool is_right
 
 /// Adds the kerb, the sidewalk and, if it is on the `ground`, the roadbed. That slopes into the
 /// terrain, or is a wall where a lower road leaves no room.
-void add_border(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks* ground, MeshSet& meshes);
+void add_border(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks* ground,
+                MeshSet& meshes);
 
 /// Closes the sidewalks and the roadbed where a road just stops.
-void add_dead_end(const Station& station, const Preset& preset, bool is_start, const Earthworks* ground, MeshSet& meshes);
+void add_dead_end(const Station& station, const Preset& preset, bool is_start,
+                  const Earthworks* ground, MeshSet& meshes);
 
 /// The side of a slab that is `depth` thick, out to the edge of the sidewalk.
 void add_fascia(std::span<const EdgePoint> edge, double depth, Mesh& mesh);

@@ -122,7 +122,8 @@ Road trace(const Line& line) {
   road.measure();
   if (!line.source->drawn.joins_at_points) return road;
   passed_points.resize(line.points.size(), count);
-  for (std::size_t i = line.is_closed ? 1 : 0; i < line.points.size() - (line.is_closed ? 1 : 0); ++i)
+  for (std::size_t i = line.is_closed ? 1 : 0; i < line.points.size() - (line.is_closed ? 1 : 0);
+       ++i)
     road.map_points.push_back({plan(line.points[i]), road.stations[passed_points[i]].distance});
   return road;
 }

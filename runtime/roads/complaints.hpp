@@ -9,7 +9,8 @@ namespace wayside {
 class Complaints {
  public:
   /// `in_general` ends the sentence "in all, 12 roads …".
-  Complaints(Diagnostics& warnings, std::string_view in_general) : warnings_(warnings), in_general_(in_general) {}
+  Complaints(Diagnostics& warnings, std::string_view in_general)
+      : warnings_(warnings), in_general_(in_general) {}
 
   /// `what` follows the road's name.
   void add(const DrawnRoad& road, std::string_view what, std::string hint);

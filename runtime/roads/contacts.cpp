@@ -13,8 +13,10 @@ bool passes_over(const Contact& contact, std::span<const Road> roads) {
   const Station& other = other_road.stations[contact.other_station];
   const double rise = own.height - other.height;
   // Layers order roads that would otherwise meet; they do not put a hilltop road under a valley's.
-  const bool is_settled = std::abs(rise) > 15 || (road.drawn().keeps() && other_road.drawn().keeps());
-  return is_settled || own.level.layer == other.level.layer ? rise > 0 : own.level.layer > other.level.layer;
+  const bool is_settled =
+      std::abs(rise) > 15 || (road.drawn().keeps() && other_road.drawn().keeps());
+  return is_settled || own.level.layer == other.level.layer ? rise > 0
+                                                            : own.level.layer > other.level.layer;
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct Contact {
   double other_distance;        ///< Along the other road, of its nearest point.
   double depth;                 ///< How far apart they would have to move to be clear.
   bool is_level;                ///< Else one passes over the other.
-  bool is_over = false;  ///< Its own road is that one.
+  bool is_over = false;         ///< Its own road is that one.
 };
 
 /// In the order of roads and stations.

@@ -101,9 +101,12 @@ void claim_contacts(std::span<const Road> roads, std::span<const Contact> contac
     const double cleared = own.outer_half_width() + other.border.sidewalk + least_road_gap;
     const Station& station = roads[contact.road].stations[contact.station];
     // Beside one road's sidewalk, the gap is paved until it has room for that on both sides.
-    const double sine = std::abs(cross(station.heading, roads[contact.other_road].stations[contact.other_station].heading));
-    const double wedge = std::abs(own.border.sidewalk - other.border.sidewalk) * std::min(1 / sine - 1, 8.0);
-    const double setback = wedge + std::max(1.0, std::min(own.kerb_radius, other.kerb_radius) + 1 - cleared);
+    const double sine = std::abs(
+        cross(station.heading, roads[contact.other_road].stations[contact.other_station].heading));
+    const double wedge =
+        std::abs(own.border.sidewalk - other.border.sidewalk) * std::min(1 / sine - 1, 8.0);
+    const double setback =
+        wedge + std::max(1.0, std::min(own.kerb_radius, other.kerb_radius) + 1 - cleared);
     const double distance = station.distance;
     const std::size_t claim =
         claims.add(contact.road, around(distance, std::min(contact.depth, station_step) + setback));
@@ -161,7 +164,8 @@ Claims first_claims(std::span<const Road> roads, std::span<const Contact> contac
 
 }  // namespace
 
-std::vector<Junction> claim_junctions(std::span<const Road> roads, std::span<const Contact> contacts) {
+std::vector<Junction> claim_junctions(std::span<const Road> roads,
+                                      std::span<const Contact> contacts) {
   return first_claims(roads, contacts).junctions();
 }
 

@@ -6,7 +6,8 @@
 namespace wayside {
 
 /// The junctions' pieces alone, as they are before any outline asks for more room.
-std::vector<Junction> claim_junctions(std::span<const Road> roads, std::span<const Contact> contacts);
+std::vector<Junction> claim_junctions(std::span<const Road> roads,
+                                      std::span<const Contact> contacts);
 
 /// Trims roads back from where they touch, joins junctions whose trims meet, and triangulates each
 /// on the map. Outside its junctions, no road overlaps anything at its level.

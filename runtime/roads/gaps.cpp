@@ -11,7 +11,9 @@ void raise_to_line(std::vector<Station>& stations, std::size_t first, std::size_
   const Station& a = stations[first];
   const Station& b = stations[last];
   for (Station& station : std::span(stations).subspan(first, last - first)) {
-    station.height = std::max(station.height, mix(a.height, b.height, (station.distance - a.distance) / (b.distance - a.distance)));
+    station.height = std::max(
+        station.height,
+        mix(a.height, b.height, (station.distance - a.distance) / (b.distance - a.distance)));
   }
 }
 

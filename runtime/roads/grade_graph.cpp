@@ -18,9 +18,12 @@ double separation(const Road& upper, const Road& lower) {
          below.banking * below.half_width();
 }
 
-GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts, double least_grade)
+GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts,
+                       double least_grade)
     : first_nodes_{0} {
-  const auto grade = [&](const Road& road) { return design_share * std::max(least_grade, road.preset().max_grade); };
+  const auto grade = [&](const Road& road) {
+    return design_share * std::max(least_grade, road.preset().max_grade);
+  };
   for (const Road& road : roads) first_nodes_.push_back(first_nodes_.back() + road.stations.size());
   links_.reserve(size() + contacts.size());
   const auto link = [&](std::size_t a, std::size_t b, double limit, bool is_along_road) {
@@ -63,7 +66,8 @@ GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> con
 
 /// Dijkstra's algorithm, highest first. `on_raise(node, link)` says whether that node may rise.
 template <class OnRaise>
-void GradeGraph::spread(Queue& open, Heights& heights, double share, const OnRaise& on_raise) const {
+void GradeGraph::spread(Queue& open, Heights& heights, double share,
+                        const OnRaise& on_raise) const {
   while (!open.empty()) {
     const auto [height, from] = open.top();
     open.pop();
@@ -71,7 +75,8 @@ void GradeGraph::spread(Queue& open, Heights& heights, double share, const OnRai
     for (std::uint32_t i = first_links_[from]; i < first_links_[from + 1]; ++i) {
       const Link& link = links_[links_by_node_[i]];
       const std::uint32_t to = link.other(from);
-      if (height - link.limit * share <= heights[to] + slack || !on_raise(to, links_by_node_[i])) continue;
+      if (height - link.limit * share <= heights[to] + slack || !on_raise(to, links_by_node_[i]))
+        continue;
       heights[to] = height - link.limit * share;
       open.emplace(heights[to], to);
     }
@@ -116,12 +121,15 @@ GradeGraph::Step GradeGraph::step_of(const Contact& contact, std::span<const Roa
           separation(roads[contact.road], lower) + lower.preset().max_grade * station_step};
 }
 
-/// Bellman and Ford's algorithm. Each raised station notes its cause, and a ring of causes is a loop.
-std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<const Step> steps, const std::vector<bool>& is_fixed) const {
+/// Bellman and Ford's algorithm. Each raised station notes its cause, and a ring of causes is a
+/// loop.
+std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<const Step> steps,
+                                                const std::vector<bool>& is_fixed) const {
   std::vector<std::uint32_t> causes(size(), no_link);  // a link, or after those a step
   const auto step_at = [&](std::uint32_t node) { return causes[node] - links_.size(); };
   const auto cause_of = [&](std::uint32_t node) {
-    return causes[node] < links_.size() ? links_[causes[node]].other(node) : steps[step_at(node)].below;
+    return causes[node] < links_.size() ? links_[causes[node]].other(node)
+                                        : steps[step_at(node)].below;
   };
   std::vector<std::size_t> walks(size());
   std::vector<Loop> loops;
@@ -142,7 +150,8 @@ std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<cons
     const std::size_t earlier_walks = walk;
     for (const Step& step : steps) {
       std::uint32_t at = step.above;
-      for (++walk; causes[at] != no_link && walks[at] <= earlier_walks; at = cause_of(at)) walks[at] = walk;
+      for (++walk; causes[at] != no_link && walks[at] <= earlier_walks; at = cause_of(at))
+        walks[at] = walk;
       if (walks[at] != walk) continue;
       Loop& loop = loops.emplace_back();
       for (; loop.nodes.empty() || at != loop.nodes.front(); at = cause_of(at)) {
@@ -210,8 +219,7 @@ void GradeGraph::make_feasible(const Heights& lowest, const Heights& highest,
       has_eased = true;
     }
     if (has_eased && round < gentle_rounds) continue;
-    for (const std::uint32_t number : blocking)
-      links_[number].steepen();
+    for (const std::uint32_t number : blocking) links_[number].steepen();
   }
 }
 

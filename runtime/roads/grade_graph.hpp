@@ -34,7 +34,8 @@ class GradeGraph {
   static constexpr double steepest_ramp = 0.2;
 
   /// Every road may be as steep as `least_grade`, whatever its preset says.
-  GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts, double least_grade = 0);
+  GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts,
+             double least_grade = 0);
 
   [[nodiscard]] std::size_t size() const { return first_nodes_.back(); }
   [[nodiscard]] std::size_t node(std::size_t road, std::size_t station) const {
@@ -52,11 +53,12 @@ class GradeGraph {
   /// road be just as steep as its wished heights are, so that it stays on a mountain's side.
   void make_feasible(const Heights& lowest, const Heights& highest, const Heights& wished);
 
- /// What an overpass asks for, from a contact of its upper road.
+  /// What an overpass asks for, from a contact of its upper road.
   [[nodiscard]] Step step_of(const Contact& contact, std::span<const Road> roads) const;
   /// Raises heights that keep to the links as little as makes them keep to the steps too; or else
   /// finds some loops that forbid that. Fixed heights stay.
-  std::vector<Loop> stack(Heights& heights, std::span<const Step> steps, const std::vector<bool>& is_fixed) const;
+  std::vector<Loop> stack(Heights& heights, std::span<const Step> steps,
+                          const std::vector<bool>& is_fixed) const;
   /// Steepens the links at each of the loops' stations a little.
   void ease(std::span<const Loop> loops);
 

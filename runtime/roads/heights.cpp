@@ -46,10 +46,11 @@ class Designer {
     each_station([&](const Road& road, const Station& station, std::size_t node) {
       const bool keeps = road.drawn().keeps();
       is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
-      // An end may sink a little, but never hangs in the air.
+      // An end may sink a little, but never hangs in the air. A map's may be a tunnel's mouth.
+      const bool is_near_ground = is_held_[node] && !road.drawn().is_surveyed;
       lowest_[node] =
           station.height -
-          (keeps ? 0 : std::min(road.preset().max_cut, is_held_[node] ? 3.0 : infinity));
+          (keeps ? 0 : std::min(road.preset().max_cut, is_near_ground ? 3.0 : infinity));
       highest_[node] =
           station.height +
           (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1.0 : infinity));
@@ -201,10 +202,11 @@ void warn_of_grade(const Road& road, Complaints& complaints) {
   const Station& steepest = *std::ranges::max_element(
       road.stations, {}, [](const Station& station) { return std::abs(station.grade); });
   if (road.drawn().keeps() || std::abs(steepest.grade) <= road.preset().max_grade + 0.002) return;
-  complaints.add(road.drawn(),
-       fmt::format("cannot keep its max_grade of {:g}%, and reaches {:.0f}% {}",
-                   road.preset().max_grade * 100, std::abs(steepest.grade) * 100, near(steepest)),
-       "draw it a longer way, or allow more `max_cut`, `max_fill` or `max_grade`");
+  complaints.add(
+      road.drawn(),
+      fmt::format("cannot keep its max_grade of {:g}%, and reaches {:.0f}% {}",
+                  road.preset().max_grade * 100, std::abs(steepest.grade) * 100, near(steepest)),
+      "draw it a longer way, or allow more `max_cut`, `max_fill` or `max_grade`");
 }
 
 void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> contacts,
@@ -221,9 +223,9 @@ void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> cont
     if (lack > 0.1 && contact.depth > least_road_gap &&
         warned.emplace(contact.road, contact.other_road).second) {
       complaints.add(upper.drawn(),
-           fmt::format("leaves {:.1f} m too little headroom over road \"{}\" {}", lack,
-                       lower.drawn().id, near(above)),
-           "move them further apart in height, or let one have designed heights");
+                     fmt::format("leaves {:.1f} m too little headroom over road \"{}\" {}", lack,
+                                 lower.drawn().id, near(above)),
+                     "move them further apart in height, or let one have designed heights");
     }
   }
 }

@@ -14,8 +14,6 @@ std::vector<double> design_heights(std::span<const Road> roads, std::span<const 
 void set_heights(std::span<Road> roads, std::span<const double> heights,
                  std::span<const Contact> contacts, Diagnostics& warnings);
 
-
-
 /// Sets each station's grade from the heights around it.
 void measure_grades(Road& road);
 

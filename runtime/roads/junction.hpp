@@ -43,7 +43,8 @@ struct Junction {
 
 inline std::vector<std::array<Vec3, 3>> faces_of(const Junction& junction) {
   std::vector<std::array<Vec3, 3>> faces;
-  for (const auto& [a, b, c] : junction.triangles) faces.push_back({junction.vertices[a], junction.vertices[b], junction.vertices[c]});
+  for (const auto& [a, b, c] : junction.triangles)
+    faces.push_back({junction.vertices[a], junction.vertices[b], junction.vertices[c]});
   return faces;
 }
 

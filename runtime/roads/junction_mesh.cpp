@@ -20,7 +20,7 @@ struct Cuttable {
 
 Cuttable sheet_of(const Junction& junction, std::span<const Road> roads) {
   Cuttable sheet{junction.vertices, std::vector<Vec3>(junction.vertices.size(), Vec3::Zero()),
-              junction.triangles};
+                 junction.triangles};
   for (const auto& [a, b, c] : junction.triangles) {
     const Vec3 face =
         (sheet.vertices[b] - sheet.vertices[a]).cross(sheet.vertices[c] - sheet.vertices[a]);
@@ -281,7 +281,8 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
   return edge;
 }
 
-void add_junction(const Junction& junction, std::span<const Road> roads, const Earthworks& earthworks, MeshSet& meshes) {
+void add_junction(const Junction& junction, std::span<const Road> roads,
+                  const Earthworks& earthworks, MeshSet& meshes) {
   const std::vector<Piece> ranked = ranked_pieces(junction, roads);
   add_paving(junction, ranked, roads, meshes);
   for (const Kerb& kerb : junction.kerbs) {

@@ -39,8 +39,10 @@ namespace {
 
 bool are_alike(const RoadSource& a, const RoadSource& b) {
   // A map starts a new way at each end of each bridge.
-  return a.style == b.style && a.preset.section == b.preset.section && a.preset.one_way == b.preset.one_way &&
-         a.drawn.joins_at_points == b.drawn.joins_at_points && (a.drawn.joins_at_points || a.drawn.layer == b.drawn.layer) &&
+  return a.style == b.style && a.preset.section == b.preset.section &&
+         a.preset.one_way == b.preset.one_way &&
+         a.drawn.joins_at_points == b.drawn.joins_at_points &&
+         (a.drawn.joins_at_points || a.drawn.layer == b.drawn.layer) &&
          a.drawn.keeps() == b.drawn.keeps();
 }
 

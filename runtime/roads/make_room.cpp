@@ -25,7 +25,8 @@ double greatest_shift(const Road& road) {
   return road.drawn().joins_at_points ? 0.65 * road.preset().half_width() : 0;
 }
 
-std::vector<Crowding> find_crowding(std::span<const Road> roads, std::uint32_t number, const RoadIndex& index) {
+std::vector<Crowding> find_crowding(std::span<const Road> roads, std::uint32_t number,
+                                    const RoadIndex& index) {
   const Road& road = roads[number];
   std::vector<Crowding> found;
   std::vector<Neighbour> neighbours;
@@ -36,33 +37,41 @@ std::vector<Crowding> find_crowding(std::span<const Road> roads, std::uint32_t n
       const Road& other = roads[near.road];
       const Vec2 apart = station.position - near.station.position;
       const double side = apart.dot(right_of(station.heading));
-      const double lack = road.preset().outer_half_width() + other.preset().outer_half_width() + wished_gap - near.distance;
-      const double weight = ease((0.25 - std::abs(cross(station.heading, near.station.heading))) / 0.15) *
-                            ease(greatest_shift(road) + greatest_shift(other) + 0.5 - lack);
+      const double lack = road.preset().outer_half_width() + other.preset().outer_half_width() +
+                          wished_gap - near.distance;
+      const double weight =
+          ease((0.25 - std::abs(cross(station.heading, near.station.heading))) / 0.15) *
+          ease(greatest_shift(road) + greatest_shift(other) + 0.5 - lack);
       if (weight == 0 || std::abs(side) < 0.9 * near.distance) continue;
       found.push_back({i, near.road, near.segment, lack, std::copysign(1.0, side),
                        std::copysign(1.0, -apart.dot(right_of(near.station.heading))), weight});
     }
   }
-  if (std::ranges::none_of(found, [](const Crowding& crowding) { return crowding.lack > 0; })) found.clear();
+  if (std::ranges::none_of(found, [](const Crowding& crowding) { return crowding.lack > 0; }))
+    found.clear();
   return found;
 }
 
 using Shifts = std::vector<double>;
 
-Shifts pushed(const Road& road, std::span<const Crowding> crowdings, Shifts shifts, std::span<const Shifts> all) {
+Shifts pushed(const Road& road, std::span<const Crowding> crowdings, Shifts shifts,
+              std::span<const Shifts> all) {
   constexpr double ramp = 7;  // metres
   Shifts pushes(shifts.size());
   for (const Crowding& crowding : crowdings) {
     const Shifts& others = all[crowding.other_road];
-    const double gained = crowding.away * shifts[crowding.station] + (others.empty() ? 0 : crowding.other_away * others[crowding.other_station]);
-    pushes[crowding.station] += crowding.away * crowding.weight * 0.7 * std::max(0.0, crowding.lack - gained);
+    const double gained =
+        crowding.away * shifts[crowding.station] +
+        (others.empty() ? 0 : crowding.other_away * others[crowding.other_station]);
+    pushes[crowding.station] +=
+        crowding.away * crowding.weight * 0.7 * std::max(0.0, crowding.lack - gained);
   }
   smooth_along(road, ramp, pushes);
   for (std::size_t i = 1; i + 1 < shifts.size(); ++i) {
     const Station& before = road.stations[i - 1];
     const Station& after = road.stations[i + 1];
-    const double radius = (after.distance - before.distance) / (std::abs(after.turned - before.turned) + 1e-9);
+    const double radius =
+        (after.distance - before.distance) / (std::abs(after.turned - before.turned) + 1e-9);
     const double most = std::min(greatest_shift(road), radius / 4);
     shifts[i] = std::clamp(shifts[i] + pushes[i], -most, most);
   }
@@ -75,7 +84,8 @@ void shift(Road& road, const Shifts& shifts) {
   for (std::size_t i = 0; i < stations.size(); ++i) {
     const std::size_t before = std::max<std::size_t>(i, 1) - 1;
     const std::size_t after = std::min(i + 1, stations.size() - 1);
-    const double drift = (shifts[after] - shifts[before]) / (stations[after].distance - stations[before].distance);
+    const double drift =
+        (shifts[after] - shifts[before]) / (stations[after].distance - stations[before].distance);
     const Vec2 right = right_of(stations[i].heading);
     stations[i].position += right * shifts[i];
     stations[i].heading = (stations[i].heading + right * drift).normalized();
@@ -84,7 +94,8 @@ void shift(Road& road, const Shifts& shifts) {
   std::vector<std::size_t> places;
   for (const MapPoint& point : road.map_points) places.push_back(road.segment_at(point.distance));
   road.measure();
-  for (std::size_t i = 0; i < places.size(); ++i) road.map_points[i].distance = stations[places[i]].distance;
+  for (std::size_t i = 0; i < places.size(); ++i)
+    road.map_points[i].distance = stations[places[i]].distance;
 }
 
 }  // namespace

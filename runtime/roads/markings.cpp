@@ -104,9 +104,11 @@ class OffsetLine {
   double offset_;
 };
 
-/// Calls `paint(interval)` for whole dashes, centred in the run, so that none is cut short at a junction.
+/// Calls `paint(interval)` for whole dashes, centred in the run, so that none is cut short at a
+/// junction.
 template <class Paint>
-void each_dash(const Road& road, const Marking& marking, const Interval& run, const Interval& part, const Paint& paint) {
+void each_dash(const Road& road, const Marking& marking, const Interval& run, const Interval& part,
+               const Paint& paint) {
   if (marking.gap == 0) return paint(run);
   const OffsetLine line(road, marking.offset);
   const double period = marking.dash + marking.gap;
@@ -126,14 +128,16 @@ void each_dash(const Road& road, const Marking& marking, const Interval& run, co
 /// Paints on a junction's own triangles.
 class JunctionPainter {
  public:
-  JunctionPainter(const Junction& junction, std::span<const Road> roads) : paving_(faces_of(junction)) {
+  JunctionPainter(const Junction& junction, std::span<const Road> roads)
+      : paving_(faces_of(junction)) {
     std::vector<Box2> boxes;
     for (const Piece& piece : junction.pieces) {
       const Road& road = roads[piece.road];
       const std::vector<Station> stations = road.between(piece.interval);
       for (std::size_t i = 1; i < stations.size(); ++i) {
         const Lane& lane = lanes_.emplace_back(Lane{&road, stations[i - 1], stations[i].position});
-        boxes.push_back(grown(Box2(lane.from.position).extend(lane.to), road.preset().half_width()));
+        boxes.push_back(
+            grown(Box2(lane.from.position).extend(lane.to), road.preset().half_width()));
       }
     }
     tree_ = BoxTree(boxes);
@@ -142,9 +146,12 @@ class JunctionPainter {
   /// A solid line is painted as short dashes with no gap, so that it can stop for another road.
   void add_line(const Road& road, const Marking& marking, const Interval& run, Mesh& mesh) const {
     each_dash(road, marking, run, run, [&](const Interval& dash) {
-      const int parts = marking.gap > 0 ? 1 : static_cast<int>(std::ceil(dash.length() / 2));
+      const int parts = static_cast<int>(std::ceil(dash.length() / (marking.gap > 0 ? 3.5 : 2)));
       for (int i = 0; i < parts; ++i)
-        add_dash(road, marking, {mix(dash.from, dash.to, 1.0 * i / parts), mix(dash.from, dash.to, (i + 1.0) / parts)}, mesh);
+        add_dash(
+            road, marking,
+            {mix(dash.from, dash.to, 1.0 * i / parts), mix(dash.from, dash.to, (i + 1.0) / parts)},
+            mesh);
     });
   }
 
@@ -156,35 +163,40 @@ class JunctionPainter {
   };
 
   /// A dashed line gives way to roads that count for as much, and a solid one to any.
-  [[nodiscard]] bool is_clear(const Road& road, const Marking& marking, double distance, const Vec2& point) const {
+  [[nodiscard]] bool is_clear(const Road& road, const Marking& marking, double distance,
+                              const Vec2& point) const {
     bool is_clear = true;
     tree_.each_in(grown(Box2(point), 2), [&](std::uint32_t index) {
       const auto& [other, from, to] = lanes_[index];
       const double reach = other->preset().half_width();
-      if (other == &road && road.separation(from.distance, distance) < 3 * reach + 2 * station_step) return;
+      if (other == &road && road.separation(from.distance, distance) < 3 * reach + 2 * station_step)
+        return;
       if (marking.gap > 0 && other->preset().priority < road.preset().priority) return;
-      is_clear &= offset_to_segment(point, from.position, to).norm() > reach + (marking.gap > 0 ? 0 : 0.3);
+      is_clear &=
+          offset_to_segment(point, from.position, to).norm() > reach + (marking.gap > 0 ? 0 : 0.3);
     });
     return is_clear;
   }
 
   void add_dash(const Road& road, const Marking& marking, const Interval& dash, Mesh& mesh) const {
-    constexpr double lift = 2 * paint_lift;  // its quads do not follow the junction's creases
-    const auto steps = static_cast<std::size_t>(std::ceil(dash.length()));
-    std::vector<std::pair<Vec3, Vec2>> corners;
-    for (std::size_t step = 0; step <= steps; ++step) {
-      const Station station = road.at(mix(dash.from, dash.to, static_cast<double>(step) / static_cast<double>(steps)));
-      for (const double offset : {marking.offset - marking.width / 2, marking.offset + marking.width / 2}) {
-        const Vec2 point = plan(station.point(offset, 0));
-        const std::optional<double> height = paving_.height_at(point);
-        if (!height || !is_clear(road, marking, station.distance, point)) return;
-        corners.emplace_back(raised(point, *height + lift), Vec2(offset, -station.distance));
-      }
+    const Station from = road.at(dash.from);
+    const Station to = road.at(dash.to);
+    const auto corner = [&](const Station& station, double side) {
+      return plan(station.point(marking.offset + side * marking.width / 2, 0));
+    };
+    const std::array<Vec2, 4> outline = {corner(from, -1), corner(from, 1), corner(to, 1),
+                                         corner(to, -1)};
+    if (!is_clear(road, marking, from.distance, outline[0]) ||
+        !is_clear(road, marking, to.distance, outline[2]))
+      return;
+    for (const std::vector<Vec3>& part : paving_.under(outline)) {
+      const std::uint32_t first = mesh.vertex_count();
+      const Vec3 normal = raised(-from.heading * from.grade, 1);
+      for (const Vec3& point : part)
+        mesh.add_vertex(point + Vec3(0, 0, paint_lift), normal, {point.x(), -point.y()});
+      for (std::uint32_t next = first + 2; next < mesh.vertex_count(); ++next)
+        mesh.add_triangle(first, next - 1, next);
     }
-    const Vec3 normal = (corners[1].first - corners[0].first).cross(corners[2 * steps].first - corners[0].first);
-    if (normal.z() <= 0) return;
-    for (const auto& [position, uv] : corners) mesh.add_vertex(position, normal, uv);
-    mesh.add_grid(steps + 1, 2);
   }
 
   Sheet paving_;
@@ -274,9 +286,11 @@ void add_markings(const Network& network, const Stretch& stretch, std::span<cons
   }
   for (const Marking& marking : preset.markings) {
     Mesh& mesh = meshes[{"marking", preset.name, marking.material}];
-    each_dash(road, marking, run, {stations.front().distance, stations.back().distance}, [&](const Interval& dash) {
-      painter.strip(dash, marking.offset - marking.width / 2, marking.offset + marking.width / 2, mesh);
-    });
+    each_dash(road, marking, run, {stations.front().distance, stations.back().distance},
+              [&](const Interval& dash) {
+                painter.strip(dash, marking.offset - marking.width / 2,
+                              marking.offset + marking.width / 2, mesh);
+              });
   }
   if (preset.median > 0 && run.length() > 2) add_median(painter, preset, run, meshes);
 }
@@ -289,7 +303,8 @@ void add_markings(const Junction& junction, std::span<const Road> roads, MeshSet
     if (preset.markings.empty() || interval.length() < 25 + 4 * preset.outer_half_width()) continue;
     if (!painter) painter.emplace(junction, roads);
     for (const Marking& marking : preset.markings)
-      painter->add_line(road, marking, interval, meshes[{"marking", preset.name, marking.material}]);
+      painter->add_line(road, marking, interval,
+                        meshes[{"marking", preset.name, marking.material}]);
   }
 }
 

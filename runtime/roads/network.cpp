@@ -43,8 +43,13 @@ void keep_on_land(std::vector<Road>& roads, const Lattice& land, Diagnostics& wa
     const std::vector<Interval> runs = runs_inside(road, grown(land.bounds(), 0.01));
     if (runs.empty() && (!drawn.is_surveyed || (kept.empty() && &road == &roads.back()))) {
       const Vec2& at = road.stations.front().position;
-      throw Fault(drawn.location, fmt::format("road \"{}\" lies wholly off the terrain{}", drawn.id, drawn.is_surveyed ? fmt::format(", at ({:.0f}, {:.0f}), as all others do", at.x(), at.y()) : ""),
-                  extent_of(land));
+      throw Fault(
+          drawn.location,
+          fmt::format("road \"{}\" lies wholly off the terrain{}", drawn.id,
+                      drawn.is_surveyed
+                          ? fmt::format(", at ({:.0f}, {:.0f}), as all others do", at.x(), at.y())
+                          : ""),
+          extent_of(land));
     }
     if (!runs.empty() && runs.front().length() == road.length()) {
       kept.push_back(std::move(road));

@@ -8,7 +8,8 @@ Station mix(const Station& a, const Station& b, double t) {
   return {mix(a.position, b.position, t), mix(a.heading, b.heading, t).normalized(),
           mix(a.distance, b.distance, t), mix(a.ground, b.ground, t),
           mix(a.height, b.height, t),     mix(a.bank, b.bank, t),
-          mix(a.grade, b.grade, t),       mix(a.turned, b.turned, t), (t < 0.5 ? a : b).level};
+          mix(a.grade, b.grade, t),       mix(a.turned, b.turned, t),
+          (t < 0.5 ? a : b).level};
 }
 
 std::size_t Road::segment_at(double distance) const {
@@ -44,7 +45,8 @@ Road Road::part(const Interval& interval) const {
   Road road{source, between(interval)};
   road.measure();
   for (const auto& [position, distance] : map_points) {
-    if (distance >= interval.from && distance <= interval.to) road.map_points.push_back({position, distance - interval.from});
+    if (distance >= interval.from && distance <= interval.to)
+      road.map_points.push_back({position, distance - interval.from});
   }
   return road;
 }

@@ -63,7 +63,7 @@ struct MapPoint {
 struct Road {
   const RoadSource* source = nullptr;
   std::vector<Station> stations;
-  bool is_closed = false;  ///< Its last station is its first.
+  bool is_closed = false;                 ///< Its last station is its first.
   std::vector<MapPoint> map_points = {};  ///< If it joins at points.
 
   [[nodiscard]] const Preset& preset() const { return source->preset; }

@@ -7,16 +7,21 @@ namespace wayside {
 namespace {
 
 /// Whether the paving at a station is, to 3 mm, what a straight sweep between two others gives.
-bool lies_between(const Station& station, const Station& from, const Station& to, double half_width) {
+bool lies_between(const Station& station, const Station& from, const Station& to,
+                  double half_width) {
   constexpr double tolerance = 0.003;
   const double t = (station.distance - from.distance) / (to.distance - from.distance);
   return std::abs(station.height - mix(from.height, to.height, t)) < tolerance &&
-         (std::abs(to.bank - from.bank) + std::abs(station.bank - from.bank)) * half_width < tolerance &&
-         (std::abs(to.turned - from.turned) + std::abs(station.turned - from.turned)) * (to.distance - from.distance + half_width) < tolerance;
+         (std::abs(to.bank - from.bank) + std::abs(station.bank - from.bank)) * half_width <
+             tolerance &&
+         (std::abs(to.turned - from.turned) + std::abs(station.turned - from.turned)) *
+                 (to.distance - from.distance + half_width) <
+             tolerance;
 }
 
 /// Leaves out the stations of straight, even runs that no lower road comes near.
-std::vector<Station> thinned(std::vector<Station> stations, const Preset& preset, const Earthworks& earthworks) {
+std::vector<Station> thinned(std::vector<Station> stations, const Preset& preset,
+                             const Earthworks& earthworks) {
   constexpr std::size_t longest = 8;
   std::vector<const Pad*> pads;
   const auto is_plain = [&](std::span<const Station> run) {
@@ -25,9 +30,12 @@ std::vector<Station> thinned(std::vector<Station> stations, const Preset& preset
         }))
       return false;
     const auto [low, high] = std::minmax(run.front().height, run.back().height);
-    const double reach = preset.outer_half_width() + earthworks.widest_shelf() + 4 + (earthworks.has_land() ? 0 : 1.5 * high);
-    earthworks.find_pads(grown(Box2(run.front().position).extend(run.back().position), reach), pads);
-    return std::ranges::all_of(pads, [&, level = 2 * low - high - 0.7](const Pad* pad) { return pad->height > level; });
+    const double reach = preset.outer_half_width() + earthworks.widest_shelf() + 4 +
+                         (earthworks.has_land() ? 0 : 1.5 * high);
+    earthworks.find_pads(grown(Box2(run.front().position).extend(run.back().position), reach),
+                         pads);
+    return std::ranges::all_of(
+        pads, [&, level = 2 * low - high - 0.7](const Pad* pad) { return pad->height > level; });
   };
   std::size_t kept = 1;
   for (std::size_t from = 0; from + 1 < stations.size();) {
@@ -52,11 +60,12 @@ void add_paving(std::span<const Station> stations, const Preset& preset, Mesh& m
 
 }  // namespace
 
-void add_stretch(const Network& network, const Stretch& stretch, const Interval& part, const Earthworks& earthworks,
-                 MeshSet& meshes) {
+void add_stretch(const Network& network, const Stretch& stretch, const Interval& part,
+                 const Earthworks& earthworks, MeshSet& meshes) {
   const Road& road = network.roads[stretch.road];
   const Preset& preset = road.preset();
-  const std::vector<Station> stations = stretch.is_deck ? road.between(part) : thinned(road.between(part), preset, earthworks);
+  const std::vector<Station> stations =
+      stretch.is_deck ? road.between(part) : thinned(road.between(part), preset, earthworks);
   const Earthworks* ground = stretch.is_deck ? nullptr : &earthworks;
   add_paving(stations, preset,
              meshes[{stretch.is_deck ? "deck" : "road", preset.name, preset.surface}]);

@@ -8,7 +8,7 @@ namespace wayside {
 
 /// Adds part of a stretch: paving, borders, median and markings. Parts that are cut at the road's
 /// own stations meet exactly.
-void add_stretch(const Network& network, const Stretch& stretch, const Interval& part, const Earthworks& earthworks,
-                 MeshSet& meshes);
+void add_stretch(const Network& network, const Stretch& stretch, const Interval& part,
+                 const Earthworks& earthworks, MeshSet& meshes);
 
 }  // namespace wayside

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-
-
 namespace wayside {
 namespace {
 
@@ -22,8 +20,9 @@ std::vector<std::vector<Need>> find_needs(std::span<const Road> roads,
   for (const Road& road : roads) {
     std::vector<Need>& need = needs.emplace_back(road.stations.size());
     for (std::size_t i = 0; i < need.size(); ++i) {
-      need[i].is_deck = road.stations[i].level.is_bridge ||
- road.stations[i].height - road.stations[i].ground > road.preset().bridge_above + 1e-3;
+      need[i].is_deck =
+          road.stations[i].level.is_bridge ||
+          road.stations[i].height - road.stations[i].ground > road.preset().bridge_above + 1e-3;
     }
   }
   for (const Contact& contact : contacts) {

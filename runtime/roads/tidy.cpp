@@ -156,7 +156,8 @@ void climb(Road& road, bool is_start, double height) {
 void merge_shared_stretches(std::vector<Road>& roads, RoadIndex& index) {
   std::vector<std::optional<std::vector<Road>>> parts(roads.size());
   tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t i) {
-    if (!roads[i].drawn().joins_at_points) parts[i] = uncovered_parts(roads, static_cast<std::uint32_t>(i), index);
+    if (!roads[i].drawn().joins_at_points)
+      parts[i] = uncovered_parts(roads, static_cast<std::uint32_t>(i), index);
   });
   if (std::ranges::none_of(parts, [](const auto& left) { return left.has_value(); })) return;
   std::vector<Road> kept;

@@ -6,13 +6,14 @@ namespace {
 // In metres.
 constexpr double lowest_obstacle = 0.09;
 constexpr double vehicle_height = 4.2;
-constexpr double edge_strip = 0.38;  // where parapets may stand
+constexpr double edge_strip = 0.38;   // where parapets may stand
 constexpr double widest_bridge = 25;  // beyond its paving
 
 Box2 bounds_of(const Road& road, const Interval& interval) {
   Box2 box;
   const std::size_t last = road.segment_at(interval.to) + 1;
-  for (std::size_t i = road.segment_at(interval.from); i <= last; ++i) box.extend(road.stations[i].position);
+  for (std::size_t i = road.segment_at(interval.from); i <= last; ++i)
+    box.extend(road.stations[i].position);
   return grown(box, road.preset().half_width());
 }
 
@@ -22,7 +23,8 @@ Box2 bounds_of(const Junction& junction) {
   return box;
 }
 
-void add_paving(const Station& from, const Station& to, const Preset& preset, std::vector<Sheet::Face>& faces) {
+void add_paving(const Station& from, const Station& to, const Preset& preset,
+                std::vector<Sheet::Face>& faces) {
   for (std::size_t i = 1; i < preset.section.size(); ++i) {
     const Vec3 left = paving_vertex(from, preset, i - 1);
     const Vec3 right = paving_vertex(to, preset, i);
@@ -34,16 +36,20 @@ void add_paving(const Station& from, const Station& to, const Preset& preset, st
 }  // namespace
 
 bool Traffic::holds(const Vec3& point) const {
-  const auto height = paving_.height_at(plan(point), point.z() - vehicle_height, point.z() - lowest_obstacle);
+  const auto height =
+      paving_.height_at(plan(point), point.z() - vehicle_height, point.z() - lowest_obstacle);
   constexpr int probes = 8;
   for (int i = 0; height && i < probes; ++i) {
-    if (!paving_.height_at(plan(point) + direction(2 * pi * i / probes) * edge_strip, *height - 1, *height + 1)) return false;
+    if (!paving_.height_at(plan(point) + direction(2 * pi * i / probes) * edge_strip, *height - 1,
+                           *height + 1))
+      return false;
   }
   return height.has_value();
 }
 
 bool Traffic::may_hold(const Vec3& corner, const Vec3& opposite) const {
-  return paving_.may_meet({corner.cwiseMin(opposite) - Vec3(0, 0, vehicle_height), corner.cwiseMax(opposite) - Vec3(0, 0, lowest_obstacle)});
+  return paving_.may_meet({corner.cwiseMin(opposite) - Vec3(0, 0, vehicle_height),
+                           corner.cwiseMax(opposite) - Vec3(0, 0, lowest_obstacle)});
 }
 
 bool Traffic::is_crossed(const Vec3& from, const Vec3& to) const {
@@ -58,13 +64,19 @@ void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
   if (paving_.is_empty() || first_index == mesh.indices.size()) return;
   // Most solids are nowhere near.
   Eigen::AlignedBox3f bounds;
-  for (const std::uint32_t index : std::span(mesh.indices).subspan(first_index)) bounds.extend(mesh.positions[index]);
-  if (!may_hold(mesh.origin + map_from_gltf(bounds.min()), mesh.origin + map_from_gltf(bounds.max()))) return;
+  for (const std::uint32_t index : std::span(mesh.indices).subspan(first_index))
+    bounds.extend(mesh.positions[index]);
+  if (!may_hold(mesh.origin + map_from_gltf(bounds.min()),
+                mesh.origin + map_from_gltf(bounds.max())))
+    return;
 
   std::size_t kept = first_index;
   for (std::size_t i = first_index; i < mesh.indices.size(); i += 3) {
-    const auto corner = [&](std::size_t nth) -> Vec3 { return mesh.origin + map_from_gltf(mesh.positions[mesh.indices[i + nth]]); };
-    if (!is_crossed(corner(0), corner(1)) && !is_crossed(corner(1), corner(2)) && !is_crossed(corner(2), corner(0))) {
+    const auto corner = [&](std::size_t nth) -> Vec3 {
+      return mesh.origin + map_from_gltf(mesh.positions[mesh.indices[i + nth]]);
+    };
+    if (!is_crossed(corner(0), corner(1)) && !is_crossed(corner(1), corner(2)) &&
+        !is_crossed(corner(2), corner(0))) {
       for (std::size_t nth = 0; nth < 3; ++nth) mesh.indices[kept++] = mesh.indices[i + nth];
     } else if (as_one) {
       kept = first_index;
@@ -75,16 +87,23 @@ void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
 }
 
 TrafficIndex::TrafficIndex(const Network& network) : network_(network) {
-  if (std::ranges::none_of(network.stretches, &Stretch::is_deck) && std::ranges::none_of(network.junctions, &Junction::is_deck)) return;
+  if (std::ranges::none_of(network.stretches, &Stretch::is_deck) &&
+      std::ranges::none_of(network.junctions, &Junction::is_deck))
+    return;
   std::vector<Box2> boxes;
-  for (const Stretch& stretch : network.stretches) boxes.push_back(bounds_of(network.roads[stretch.road], stretch.interval));
+  for (const Stretch& stretch : network.stretches)
+    boxes.push_back(bounds_of(network.roads[stretch.road], stretch.interval));
   for (const Junction& junction : network.junctions) boxes.push_back(bounds_of(junction));
   tree_ = BoxTree(boxes);
 }
 
-Traffic TrafficIndex::around(const Stretch& span) const { return near(bounds_of(network_.roads[span.road], span.interval), &span); }
+Traffic TrafficIndex::around(const Stretch& span) const {
+  return near(bounds_of(network_.roads[span.road], span.interval), &span);
+}
 
-Traffic TrafficIndex::around(const Junction& junction) const { return near(bounds_of(junction), nullptr); }
+Traffic TrafficIndex::around(const Junction& junction) const {
+  return near(bounds_of(junction), nullptr);
+}
 
 Traffic TrafficIndex::near(const Box2& bounds, const Stretch* left_out) const {
   const Box2 area = grown(bounds, widest_bridge);
@@ -92,7 +111,8 @@ Traffic TrafficIndex::near(const Box2& bounds, const Stretch* left_out) const {
   tree_.each_in(area, [&](std::uint32_t index) {
     if (index >= network_.stretches.size()) {
       const Junction& junction = network_.junctions[index - network_.stretches.size()];
-      std::ranges::copy_if(faces_of(junction), std::back_inserter(faces), [&](const Sheet::Face& face) { return area.contains(plan(face[0])); });
+      std::ranges::copy_if(faces_of(junction), std::back_inserter(faces),
+                           [&](const Sheet::Face& face) { return area.contains(plan(face[0])); });
       return;
     }
     const Stretch& stretch = network_.stretches[index];
@@ -100,7 +120,8 @@ Traffic TrafficIndex::near(const Box2& bounds, const Stretch* left_out) const {
     if (&stretch == left_out) return;
     const std::vector<Station> stations = other.between(stretch.interval);
     for (std::size_t i = 1; i < stations.size(); ++i) {
-      if (area.contains(stations[i].position)) add_paving(stations[i - 1], stations[i], other.preset(), faces);
+      if (area.contains(stations[i].position))
+        add_paving(stations[i - 1], stations[i], other.preset(), faces);
     }
   });
   return Traffic(std::move(faces));

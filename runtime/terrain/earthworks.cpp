@@ -120,7 +120,7 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
   under.assign(patch.size(), far);
   support.assign(patch.size(), -far);
   cut.assign(patch.size(), far);
-  
+
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
       patch.heights[patch.index(column, row)] = unshaped(first_column + column, first_row + row);

@@ -34,7 +34,9 @@ class Earthworks final : public Ground {
 
   [[nodiscard]] bool has_land() const { return land_ != nullptr; }
   /// How far beside a pad the terrain is kept down, even under another road.
-  [[nodiscard]] double widest_shelf() const { return has_land() ? std::min(1.5 * lattice_.cell.norm(), 12.0) : 0; }
+  [[nodiscard]] double widest_shelf() const {
+    return has_land() ? std::min(1.5 * lattice_.cell.norm(), 12.0) : 0;
+  }
   void find_pads(const Box2& area, std::vector<const Pad*>& found) const {
     found.clear();
     paved_.each_in(area, [&](std::uint32_t index) { found.push_back(&pads_[index]); });

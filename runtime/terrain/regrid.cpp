@@ -9,7 +9,8 @@ constexpr double same_sample = 1e-3;  // of a cell
 
 /// Bilinear, but a sample that is met exactly is not spoilt by a void beside it.
 float height_in(const Heightfield& tile, const Vec2& cells) {
-  const Vec2 nearest = cells.array().round().max(0).min(Eigen::Array2d(tile.columns - 1, tile.rows - 1));
+  const Vec2 nearest =
+      cells.array().round().max(0).min(Eigen::Array2d(tile.columns - 1, tile.rows - 1));
   if ((cells - nearest).cwiseAbs().maxCoeff() < same_sample)
     return tile.heights[tile.index(static_cast<int>(nearest.x()), static_cast<int>(nearest.y()))];
   return static_cast<float>(tile.interpolate(cells.x(), cells.y()));
@@ -19,8 +20,10 @@ float height_in(const Heightfield& tile, const Vec2& cells) {
 
 Lattice samples_around(const Lattice& lattice, const Box2& area) {
   const Eigen::Array2d last(lattice.columns - 1, lattice.rows - 1);
-  const Eigen::Array2d from = (lattice.in_cells(area.min()).array() + same_sample).floor().max(0).min(last - 1);
-  const Eigen::Array2d to = (lattice.in_cells(area.max()).array() - same_sample).ceil().max(from + 1).min(last);
+  const Eigen::Array2d from =
+      (lattice.in_cells(area.min()).array() + same_sample).floor().max(0).min(last - 1);
+  const Eigen::Array2d to =
+      (lattice.in_cells(area.max()).array() - same_sample).ceil().max(from + 1).min(last);
   const Eigen::Array2i first = from.cast<int>();
   const Eigen::Array2i count = (to - from + 1).cast<int>();
   return {lattice.position(first.x(), first.y()), lattice.cell, count.x(), count.y()};
@@ -42,7 +45,8 @@ Heightfield mosaic(std::span<const Heightfield> tiles, const Lattice& lattice) {
       for (int column = first.x(); column < first.x() + part.columns; ++column) {
         const Vec2 position = lattice.position(column, row);
         float& height = whole.heights[whole.index(column, row)];
-        if (std::isnan(height) && covered.contains(position)) height = height_in(tile, tile.in_cells(position));
+        if (std::isnan(height) && covered.contains(position))
+          height = height_in(tile, tile.in_cells(position));
       }
     });
   }
@@ -50,7 +54,8 @@ Heightfield mosaic(std::span<const Heightfield> tiles, const Lattice& lattice) {
 }
 
 Heightfield resampled(const Heightfield& field, const Lattice& lattice) {
-  const Eigen::Array2i taps = (lattice.cell.array() / field.cell.array() - same_sample).ceil().max(1).cast<int>();
+  const Eigen::Array2i taps =
+      (lattice.cell.array() / field.cell.array() - same_sample).ceil().max(1).cast<int>();
   Heightfield result{lattice, std::vector<float>(lattice.size())};
   tbb::parallel_for(0, lattice.rows, [&](int row) {
     for (int column = 0; column < lattice.columns; ++column) {
@@ -61,7 +66,9 @@ Heightfield resampled(const Heightfield& field, const Lattice& lattice) {
       double sum = 0;
       for (int y = 0; y < taps.y(); ++y) {
         for (int x = 0; x < taps.x(); ++x)
-          sum += field.height_at(position.array() + width * ((Eigen::Array2d(x, y) + 0.5) / taps.cast<double>() - 0.5));
+          sum +=
+              field.height_at(position.array() +
+                              width * ((Eigen::Array2d(x, y) + 0.5) / taps.cast<double>() - 0.5));
       }
       result.heights[result.index(column, row)] = static_cast<float>(sum / taps.prod());
     }

@@ -30,22 +30,29 @@ void Tile::shape(const Earthworks& earthworks, int tile_column, int tile_row) {
   size_ = (Corner(lattice_.columns - 1, lattice_.rows - 1) - first_).cwiseMin(cells);
   earthworks_ = &earthworks;
   coarse_ = std::min(earthworks.refinement(), cells);
-  stride_ = coarse_ > 1 && !is_near_road(Corner::Constant(cells / 2), cells / 2 + coarse_ + block + 1) ? coarse_ : 1;
-  if (stride_ == 1) return earthworks.shape(first_.x() - 1, first_.y() - 1, cells + 3, cells + 3, patch_);
+  stride_ =
+      coarse_ > 1 && !is_near_road(Corner::Constant(cells / 2), cells / 2 + coarse_ + block + 1)
+          ? coarse_
+          : 1;
+  if (stride_ == 1)
+    return earthworks.shape(first_.x() - 1, first_.y() - 1, cells + 3, cells + 3, patch_);
 
   patch_.columns = patch_.rows = cells + 3;
   patch_.heights.resize(patch_.size());
   for (int y = 0; y <= cells; y += stride_) {
     for (int x = 0; x <= cells; x += stride_) {
-      for (const Corner& at : {Corner(x, y), Corner(x - 1, y), Corner(x + 1, y), Corner(x, y - 1), Corner(x, y + 1)})
-        patch_.heights[in_patch(at)] = earthworks.unshaped(first_.x() + at.x(), first_.y() + at.y());
+      for (const Corner& at :
+           {Corner(x, y), Corner(x - 1, y), Corner(x + 1, y), Corner(x, y - 1), Corner(x, y + 1)})
+        patch_.heights[in_patch(at)] =
+            earthworks.unshaped(first_.x() + at.x(), first_.y() + at.y());
     }
   }
 }
 
 bool Tile::is_near_road(const Corner& at, int reach) const {
   const Corner low = (first_ + at).array() - reach;
-  return earthworks_->is_near_road({lattice_.position(low.x(), low.y()), lattice_.position(low.x() + 2 * reach, low.y() + 2 * reach)});
+  return earthworks_->is_near_road({lattice_.position(low.x(), low.y()),
+                                    lattice_.position(low.x() + 2 * reach, low.y() + 2 * reach)});
 }
 
 void Tile::allow_errors(float tolerance) {
@@ -53,7 +60,9 @@ void Tile::allow_errors(float tolerance) {
   constexpr int blocks = cells / block + 1;
   Eigen::Array<bool, blocks, blocks> counts;
   for (int i = 0; stride_ == 1 && i < blocks * blocks; ++i)
-    counts(i) = coarse_ == 1 || is_near_road(Corner(i % blocks, i / blocks) * block + Corner::Constant(block / 2), block / 2);
+    counts(i) = coarse_ == 1 ||
+                is_near_road(Corner(i % blocks, i / blocks) * block + Corner::Constant(block / 2),
+                             block / 2);
 
   slack_.resize(index({cells, cells}) + 1);
   for (int y = 0; y <= cells; y += stride_) {
@@ -69,7 +78,9 @@ void Tile::allow_errors(float tolerance) {
       } else if (stride_ == 1 && counts(x / block, y / block)) {
         // Also under a deck, if that is low.
         const std::size_t at = in_patch({x, y});
-        slack = patch_.demands.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F) ? near_paving : tolerance;
+        slack = patch_.demands.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F)
+                    ? near_paving
+                    : tolerance;
       } else {
         slack = is_lands_own ? tolerance : unimportant;
       }

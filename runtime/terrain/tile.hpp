@@ -31,7 +31,8 @@ class Tile {
   void add_to(Mesh& mesh, const TerrainColours& colours);
 
   [[nodiscard]] Box2 area() const {
-    return {lattice_.position(first_.x(), first_.y()), lattice_.position(first_.x() + size_.x(), first_.y() + size_.y())};
+    return {lattice_.position(first_.x(), first_.y()),
+            lattice_.position(first_.x() + size_.x(), first_.y() + size_.y())};
   }
   /// On the very triangles of the mesh.
   [[nodiscard]] GroundSample sample(const Vec2& point) const;

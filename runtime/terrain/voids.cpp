@@ -7,7 +7,8 @@ namespace {
 
 /// Each sample is the mean of those known among four.
 Heightfield halved(const Heightfield& fine) {
-  Heightfield coarse{{.columns = std::max(2, (fine.columns + 1) / 2), .rows = std::max(2, (fine.rows + 1) / 2)}};
+  Heightfield coarse{
+      {.columns = std::max(2, (fine.columns + 1) / 2), .rows = std::max(2, (fine.rows + 1) / 2)}};
   coarse.heights.resize(coarse.size());
   std::vector<float> counts(coarse.size());
   for (int row = 0; row < fine.rows; ++row) {
@@ -34,7 +35,8 @@ bool fill_voids(Heightfield& field) {
   if (voids.empty() || voids.size() == field.size()) return voids.empty();
 
   const auto at = [&](int column, int row) -> float& {
-    return field.heights[field.index(std::clamp(column, 0, field.columns - 1), std::clamp(row, 0, field.rows - 1))];
+    return field.heights[field.index(std::clamp(column, 0, field.columns - 1),
+                                     std::clamp(row, 0, field.rows - 1))];
   };
   Heightfield coarse = halved(field);
   if (coarse.size() == field.size()) {
@@ -43,9 +45,10 @@ bool fill_voids(Heightfield& field) {
     fill_voids(coarse);
   }
   for (const Eigen::Vector2i& hole : voids)
-    at(hole.x(), hole.y()) = static_cast<float>(coarse.interpolate(hole.x() / 2.0 - 0.25, hole.y() / 2.0 - 0.25));
+    at(hole.x(), hole.y()) =
+        static_cast<float>(coarse.interpolate(hole.x() / 2.0 - 0.25, hole.y() / 2.0 - 0.25));
 
-  constexpr int sweeps = 24;
+  constexpr int sweeps = 40;
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (const Eigen::Vector2i& hole : voids) {
       const auto [x, y] = std::pair(hole.x(), hole.y());

@@ -54,7 +54,7 @@ TEST(Geometry, TheQuickUnionAgreesWithGeos) {
     Region region;
     region.add(pair);
     ASSERT_EQ(region.rings().size(), 1) << seed;
-    EXPECT_NEAR(signed_area(*quick), signed_area(region.rings()[0]), 0.02) << seed;
+    EXPECT_NEAR(signed_area(*quick), signed_area(region.rings()[0]), 0.01) << seed;
     ++compared;
   }
   EXPECT_GT(compared, 150);

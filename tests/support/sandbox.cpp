@@ -14,6 +14,14 @@ std::string read_file(const fs::path& path) {
   return bytes.str();
 }
 
+std::string shell(const std::string& command) {
+  FILE* pipe = popen(fmt::format("({}) 2>&1", command).c_str(), "r");
+  std::string printed;
+  for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) printed += static_cast<char>(byte);
+  if (pclose(pipe) != 0) throw std::runtime_error(fmt::format("`{}` failed: {}", command, printed));
+  return printed;
+}
+
 void Sandbox::SetUp() {
   std::string pattern = fs::temp_directory_path() / "wayside-test-XXXXXX";
   folder_ = mkdtemp(pattern.data());

@@ -23,6 +23,9 @@ struct Outcome {
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Runs another program through the shell, and gives all that it prints. Throws unless it succeeds.
+std::string shell(const std::string& command);
+
 /// Runs each test in an empty folder of its own.
 class Sandbox : public testing::Test {
  protected:
