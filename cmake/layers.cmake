@@ -23,9 +23,10 @@ function(wayside_layer folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(wayside_${name} STATIC ${sources})
-  target_include_directories(wayside_${name} PUBLIC ${view})
+  target_include_directories(wayside_${name} PUBLIC $<BUILD_INTERFACE:${view}>)
+  set_property(GLOBAL APPEND PROPERTY wayside_layers wayside_${name})
   target_compile_features(wayside_${name} PUBLIC cxx_std_20)
   target_link_libraries(wayside_${name}
     PUBLIC ${layer_USES}
-    PRIVATE wayside_options fmt::fmt ${layer_PRIVATE})
+    PRIVATE $<BUILD_INTERFACE:wayside_options> fmt::fmt ${layer_PRIVATE})
 endfunction()

@@ -1,6 +1,7 @@
-wayside_layer(compiler/syntax USES wayside_schema PRIVATE taocpp::pegtl)
-wayside_layer(compiler/lower USES wayside_syntax wayside::runtime)
+wayside_layer(compiler/syntax USES wayside_schema PRIVATE $<BUILD_INTERFACE:taocpp::pegtl>)
+wayside_layer(compiler/lower USES wayside_syntax wayside_build)
 add_library(wayside::compiler ALIAS wayside_lower)
+set_target_properties(wayside_lower PROPERTIES EXPORT_NAME compiler)
 
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/stdlib/*.way ${PROJECT_SOURCE_DIR}/rules/*.way)
@@ -15,5 +16,6 @@ wayside_layer(compiler/commands USES wayside::compiler PRIVATE CLI11::CLI11)
 target_compile_definitions(wayside_commands PRIVATE WAYSIDE_VERSION="${PROJECT_VERSION}")
 
 add_executable(wayside commands/main.cpp)
-target_link_libraries(wayside PRIVATE wayside_commands wayside_options)
+add_executable(wayside::wayside ALIAS wayside)
+target_link_libraries(wayside PRIVATE mimalloc wayside_commands wayside_options)
 set_target_properties(wayside PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

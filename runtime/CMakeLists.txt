@@ -1,6 +1,6 @@
 wayside_layer(runtime/schema)
 wayside_layer(runtime/graph USES wayside_schema)
-wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE ${CLIPPER_LIBRARY} TBB::tbb)
+wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE wayside_found::polyclipping TBB::tbb)
 target_include_directories(wayside_geometry SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 wayside_layer(runtime/terrain USES wayside_geometry PRIVATE TBB::tbb)
@@ -11,7 +11,7 @@ wayside_layer(runtime/flora USES wayside_geometry)
 
 wayside_layer(runtime/formats
   USES wayside_roads wayside_graph
-  PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${STB_LIBRARY} TBB::tbb TinyGLTF::TinyGLTF
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PNG::PNG wayside_found::stb TBB::tbb TinyGLTF::TinyGLTF
     TIFF::TIFF BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_include_directories(wayside_formats SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROJ_INCLUDE_DIRS})
 set_property(SOURCE formats/projection.cpp
@@ -20,6 +20,15 @@ wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb)
 target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
 wayside_layer(runtime/build
   USES wayside_render wayside_streets wayside_shapes wayside_flora
-  PRIVATE TBB::tbb)
+  PRIVATE meshoptimizer::meshoptimizer TBB::tbb)
+
+file(GLOB_RECURSE code CONFIGURE_DEPENDS *pp ${PROJECT_SOURCE_DIR}/compiler/lower/*pp)
+set(digest ${PROJECT_SOURCE_DIR}/cmake/digest.cmake)
+add_custom_command(OUTPUT version.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=version.cpp -P ${digest}
+  DEPENDS ${code} ${digest}
+  VERBATIM)
+target_sources(wayside_build PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 
 add_library(wayside::runtime ALIAS wayside_build)
+set_target_properties(wayside_build PROPERTIES EXPORT_NAME runtime)

@@ -5,6 +5,9 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(wayside_test_support STATIC ${support})
 target_include_directories(wayside_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/support)
 target_compile_definitions(wayside_test_support PUBLIC WAYSIDE_ROOT="${PROJECT_SOURCE_DIR}")
+set_property(SOURCE support/sandbox.cpp
+  PROPERTY COMPILE_DEFINITIONS WAYSIDE_PROGRAM_FOLDER="${PROJECT_BINARY_DIR}")
+add_dependencies(wayside_test_support wayside)
 target_link_libraries(wayside_test_support
   PUBLIC wayside_commands wayside_options fmt::fmt nlohmann_json::nlohmann_json GTest::gmock
   PRIVATE TinyGLTF::TinyGLTF)

@@ -1,7 +1,8 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
-#include "compiler/commands/commands.hpp"
+#include "compiler/commands/reporting.hpp"
+#include "compiler/commands/shell_help.hpp"
 #include "runtime/formats/files.hpp"
 
 namespace wayside {
@@ -79,78 +80,210 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
       ->transform(whole_number(16, 8192));
 }
 
+void add_engine_options(CLI::App& command, BuildOptions& options) {
+  std::vector<std::string> names;
+  for (const Target& target : targets) names.emplace_back(target.name);
+  const auto choose = [&](const std::string& name) {
+    options.target = &*std::ranges::find(targets, name, &Target::name);
+  };
+  command
+      .add_option_function<std::string>("--target", choose,
+                                        "The engine; any, the default, opens everywhere")
+      ->type_name("")
+      ->check(CLI::IsMember(names));
+  command
+      .add_option("--lods", options.lods,
+                  "Lower levels of detail; by default 2 for unity and unreal, and else 0")
+      ->type_name("N")
+      ->transform(whole_number(0, 4));
+}
+
+void add_pipeline_options(CLI::App& command, BuildOptions& options) {
+  command
+      .add_option("--depfile", options.depfile, "List the files that were read, for Make or Ninja")
+      ->type_name("FILE");
+  command.add_option("--cache", options.cache, "Reuse the chunks that an edit does not reach")
+      ->type_name("DIR");
+  command
+      .add_option_function<std::uintmax_t>(
+          "--cache-size", [&](std::uintmax_t size) { options.cache_size = size << 20U; },
+          "The most that the cache keeps; 4096 by default")
+      ->type_name("MIB")
+      ->transform(whole_number(1, 1U << 30U));
+  const auto set_shard = [&](const std::array<std::size_t, 2>& share) {
+    if (share[0] > share[1]) throw CLI::ValidationError("--shard", "needs K/N with K from 1 to N");
+    options.shard = {share[0], share[1]};
+  };
+  command
+      .add_option_function<std::array<std::size_t, 2>>("--shard", set_shard,
+                                                       "Build one share of the chunks, for `join`")
+      ->delimiter('/')
+      ->type_name("K/N")
+      ->transform(whole_number(1, 1'000'000));
+  command.add_flag("--warnings-as-errors", options.warnings_are_errors,
+                   "Write nothing and fail if there is a warning");
+}
+
+std::vector<CommandHelp> help_of(const CLI::App& app) {
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandHelp& help =
+        commands.emplace_back(CommandHelp{command->get_name(), command->get_description(), {}});
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr()) continue;
+      const std::string value = option->get_type_name();
+      help.options.push_back({CLI::detail::split(option->get_name(false, true), ','),
+                              value.substr(value.starts_with(':') ? 1 : 0),
+                              option->get_description()});
+    }
+  }
+  return commands;
+}
+
+/// The commands, and the values that their options fill in.
+class CommandLine {
+ public:
+  explicit CommandLine(const Streams& streams) : streams_(streams) {
+    app_.set_version_flag("--version", "wayside " WAYSIDE_VERSION);
+    app_.require_subcommand(0, 1);
+    add_building();
+    add_reading();
+    add_help();
+  }
+
+  ExitStatus run(const std::vector<std::string>& words) {
+    try {
+      app_.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error, streams_.out, streams_.err) == 0 ? succeeded : wrong_usage;
+    }
+    for (const CLI::App* command : app_.get_subcommands()) return actions_.at(command)();
+    streams_.err << app_.help();
+    return wrong_usage;
+  }
+
+ private:
+  CLI::App& add(const char* name, const char* meaning, std::function<ExitStatus()> action) {
+    CLI::App* command = app_.add_subcommand(name, meaning);
+    actions_[command] = std::move(action);
+    return *command;
+  }
+
+  /// For a command that compiles one file.
+  CLI::Option& add_input(CLI::App& command, const char* rule_help) {
+    command.add_option("FILE", input_.file, "A rule file")->required()->type_name("");
+    add_messages(command);
+    return *command.add_option("RULE", input_.rule, rule_help)->type_name("");
+  }
+
+  void add_messages(CLI::App& command) {
+    command
+        .add_option_function<std::string>(
+            "--diagnostics", [&](const std::string& form) { streams_.wants_json = form == "json"; },
+            "The form of messages; text by default")
+        ->type_name("")
+        ->check(CLI::IsMember({"text", "json"}));
+  }
+
+  CLI::Option& add_output(CLI::App& command, const char* help) {
+    return *command.add_option("-o,--output", options_.output, help)
+                ->required()
+                ->type_name("OUT")
+                ->check([](const std::string& text) { return text.empty() ? "is empty" : ""; });
+  }
+
+  void add_building() {
+    CLI::App& build = add("build", "Build a rule",
+                          [&] { return run_build(input_, options_, timings_, streams_); });
+    add_input(build, "By default the file's one world, else its one buildable rule");
+    add_output(build, "A .glb file, or a folder for chunks");
+    add_engine_options(build, options_);
+    add_build_options(build, input_, options_);
+    add_pipeline_options(build, options_);
+    build.add_flag("--timings", timings_, "Print how long each stage took");
+
+    CLI::App& join = add("join", "Join the shards of a build",
+                         [&] { return run_join(files_, options_.output, streams_); });
+    join.add_option("SHARD", files_, "Their folders")->required()->type_name("");
+    add_output(join, "A folder");
+    add_messages(join);
+
+    CLI::App& render = add("render", "Draw a rule, or a contact sheet of several",
+                           [&] { return run_render(input_, options_, picture_, streams_); });
+    add_input(render, "By default the file's worlds, else all its buildable rules");
+    add_output(render, "A .png file").check([](const std::string& text) {
+      return has_extension(text, ".png") ? "" : "must end in .png";
+    });
+    add_picture_options(render, picture_);
+    add_build_options(render, input_, options_);
+  }
+
+  void add_reading() {
+    CLI::App& check = add("check", "Report mistakes without building",
+                          [&] { return run_check(input_, files_, streams_); });
+    check.add_option("FILE", files_, "Rule files")->required()->type_name("");
+    add_messages(check);
+    add_compile_options(check, input_);
+
+    CLI::App& describe = add("describe", "Show each property of a rule, and where it was set",
+                             [&] { return run_describe(input_, streams_); });
+    add_input(describe, "Any rule that the file knows")
+        .required()
+        ->check([](const std::string& text) { return text.empty() ? "is empty" : ""; });
+    add_compile_options(describe, input_);
+
+    CLI::App& diff = add("diff", "Show the rules, properties and chunks that a change affects",
+                         [&] { return run_diff(before_, after_, input_, options_, streams_); });
+    diff.add_option("OLD", before_, "A rule file, or a folder of libraries")
+        ->required()
+        ->type_name("");
+    diff.add_option("NEW", after_, "The same, changed")->required()->type_name("");
+    diff.add_option("RULE", input_.rule,
+                    "By default all rules, and the chunks of the file's one world")
+        ->type_name("");
+    diff.add_option("--world", input_.file, "With folders: a rule file that imports from them")
+        ->type_name("FILE");
+    add_messages(diff);
+    add_build_options(diff, input_, options_);
+
+    CLI::App& graph = add("graph", "Print the evaluation graph",
+                          [&] { return run_graph(input_, graph_format_ == "json", streams_); });
+    add_input(graph, "By default all rules of the file");
+    graph.add_option("--format", graph_format_, "dot by default")
+        ->type_name("")
+        ->check(CLI::IsMember({"dot", "json"}));
+    add_compile_options(graph, input_);
+  }
+
+  void add_help() {
+    const auto printing = [&](const std::string& text) {
+      return reporting(streams_, [&](const auto&... /*unused*/) { print(streams_, text); });
+    };
+    add("reference", "Print every property and function, as Markdown",
+        [&] { return run_reference(streams_); });
+    add("man", "Print the manual page, as roff",
+        [this, printing] { return printing(man_page(help_of(app_), app_.get_description())); });
+    add("completion", "Print a script that completes commands in bash",
+        [this, printing] { return printing(completion_script(help_of(app_))); });
+  }
+
+  Streams streams_;
+  CLI::App app_{"Builds roads, bridges, terrain and flowers from rule files, as glTF.", "wayside"};
+  std::map<const CLI::App*, std::function<ExitStatus()>> actions_;
+  CompileOptions input_;
+  BuildOptions options_;
+  PictureOptions picture_;
+  std::vector<std::filesystem::path> files_;
+  std::filesystem::path before_;
+  std::filesystem::path after_;
+  std::string graph_format_ = "dot";
+  bool timings_ = false;
+};
+
 }  // namespace
 
 ExitStatus run_cli(const std::vector<std::string>& words, const Streams& streams) {
-  CLI::App app("Builds roads, bridges, terrain and flowers from rule files, as glTF.", "wayside");
-  app.set_version_flag("--version", "wayside " WAYSIDE_VERSION);
-  app.require_subcommand(0, 1);
-  CompileOptions input;
-
-  BuildOptions options;
-  bool timings = false;
-  CLI::App& build = *app.add_subcommand("build", "Build a rule");
-  build.add_option("FILE", input.file, "A rule file")->required()->type_name("");
-  build
-      .add_option("RULE", input.rule,
-                  "By default the file's one world, else its one buildable rule")
-      ->type_name("");
-  build.add_option("-o,--output", options.output, "A .glb file, or a folder for chunks")
-      ->required()
-      ->type_name("OUT")
-      ->check([](const std::string& text) { return text.empty() ? "is empty" : ""; });
-  std::string target = "any";
-  build.add_option("--target", target, "any opens everywhere; web adds GPU instancing")
-      ->type_name("")
-      ->check(CLI::IsMember({"any", "web"}));
-  build.add_flag("--timings", timings, "Print how long each stage took");
-  add_build_options(build, input, options);
-
-  PictureOptions picture;
-  CLI::App& render = *app.add_subcommand("render", "Draw a rule, or a contact sheet of several");
-  render.add_option("FILE", input.file, "A rule file")->required()->type_name("");
-  render
-      .add_option("RULE", input.rule, "By default the file's worlds, else all its buildable rules")
-      ->type_name("");
-  render.add_option("-o,--output", options.output, "A .png file")
-      ->required()
-      ->type_name("OUT")
-      ->check([](const std::string& text) {
-        return has_extension(text, ".png") ? "" : "must end in .png";
-      });
-  add_picture_options(render, picture);
-  add_build_options(render, input, options);
-
-  std::vector<std::filesystem::path> files;
-  CLI::App& check = *app.add_subcommand("check", "Report mistakes without building");
-  check.add_option("FILE", files, "Rule files")->required()->type_name("");
-  add_compile_options(check, input);
-
-  std::string format = "dot";
-  CLI::App& graph = *app.add_subcommand("graph", "Print the evaluation graph");
-  graph.add_option("FILE", input.file, "A rule file")->required()->type_name("");
-  graph.add_option("RULE", input.rule, "By default all rules of the file")->type_name("");
-  graph.add_option("--format", format, "dot by default")
-      ->type_name("")
-      ->check(CLI::IsMember({"dot", "json"}));
-  add_compile_options(graph, input);
-
-  const CLI::App& reference =
-      *app.add_subcommand("reference", "Print every property and function, as Markdown");
-
-  try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error, streams.out, streams.err) == 0 ? succeeded : wrong_usage;
-  }
-  options.gpu_instancing = target == "web";
-  if (render.parsed()) return run_render(input, options, picture, streams);
-  if (build.parsed()) return run_build(input, options, timings, streams);
-  if (check.parsed()) return run_check(input, files, streams);
-  if (graph.parsed()) return run_graph(input, format == "json", streams);
-  if (reference.parsed()) return run_reference(streams);
-  streams.err << app.help();
-  return wrong_usage;
+  return CommandLine(streams).run(words);
 }
 
 }  // namespace wayside

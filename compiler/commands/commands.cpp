@@ -5,7 +5,9 @@
 #include <chrono>
 #include <mutex>
 
+#include "compiler/commands/reporting.hpp"
 #include "runtime/formats/graph_file.hpp"
+#include "runtime/formats/shards.hpp"
 
 namespace wayside {
 namespace {
@@ -16,45 +18,14 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-void print(const Diagnostics& diagnostics, std::ostream& stream) {
-  constexpr std::size_t most_of_each = 50;
-  std::array<std::size_t, 2> counts = {};
-  for (const Diagnostic& diagnostic : diagnostics) {
-    if (++counts[static_cast<std::size_t>(diagnostic.severity)] <= most_of_each)
-      stream << render(diagnostic);
-  }
-  for (const auto& [count, noun] : {std::pair(counts[0], "errors"), {counts[1], "warnings"}}) {
-    if (count > most_of_each)
-      stream << fmt::format("wayside: and {} more {}\n", count - most_of_each, noun);
-  }
-}
-
-/// Compiles, runs `use(program, sources, diagnostics)` if that went well, and prints all messages.
-template <class Use>
-ExitStatus with_program(const CompileOptions& input, const Streams& streams, const Use& use) {
-  Sources sources;
-  Diagnostics diagnostics;
-  try {
-    if (const std::unique_ptr<Program> program = compile(input, sources, diagnostics))
-      use(*program, sources, diagnostics);
-  } catch (const Fault& fault) {
-    diagnostics.insert(diagnostics.begin(), fault.diagnostic);
-  } catch (const std::bad_alloc&) {
-    diagnostics.push_back({{}, "there is not enough memory"});
-  } catch (const std::exception& error) {
-    diagnostics.push_back({{}, error.what()});
-  }
-  print(diagnostics, streams.err);
-  return has_errors(diagnostics) ? bad_input : succeeded;
-}
-
 }  // namespace
 
 ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool timings,
                      const Streams& streams) {
   const Clock::time_point start = Clock::now();
   std::mutex terminal;
-  if (streams.err_is_terminal) {
+  const bool shows_progress = streams.err_is_terminal && !streams.wants_json;
+  if (shows_progress) {
     // The line is cleared and the cursor sent back, so that whatever comes next writes over it.
     options.on_progress = [&](std::size_t done, std::size_t total) {
       const std::scoped_lock lock(terminal);
@@ -66,7 +37,7 @@ ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool tim
       input, streams, [&](const Program& program, Sources& sources, Diagnostics& warnings) {
         const double compile_seconds = seconds_since(start);
         BuildReport report = build(program, rule_to_build(program), options, sources, warnings);
-        if (streams.err_is_terminal) {
+        if (shows_progress) {
           streams.err << fmt::format("\x1b[Kbuilt {}: {} triangles in {:.2f} s\n",
                                      options.output.string(), report.triangles,
                                      seconds_since(start));
@@ -76,6 +47,9 @@ ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool tim
         report.stages.push_back({"total", seconds_since(start)});
         for (const auto& [name, seconds] : report.stages)
           streams.err << fmt::format("{:<10}{:>9.1f} ms\n", name, seconds * 1000);
+        if (!options.cache.empty())
+          streams.err << fmt::format("{} of {} chunks came from the cache\n", report.cached_chunks,
+                                     report.chunks);
       });
 }
 
@@ -101,10 +75,13 @@ ExitStatus run_graph(const CompileOptions& input, bool as_json, const Streams& s
   return with_program(input, streams, [&](const Program& program, const auto&... /*unused*/) {
     const std::vector<const Rule*> rules =
         program.requested != nullptr ? std::vector{program.requested} : program.declared;
-    streams.out << (as_json ? graph_as_json(program, rules) : graph_as_dot(program, rules))
-                << std::flush;
-    if (!streams.out) throw Fault({}, "cannot write the graph");
+    print(streams, as_json ? graph_as_json(program, rules) : graph_as_dot(program, rules));
   });
+}
+
+ExitStatus run_join(const std::vector<std::filesystem::path>& shards,
+                    const std::filesystem::path& output, const Streams& streams) {
+  return reporting(streams, [&](const auto&... /*unused*/) { join_shards(shards, output); });
 }
 
 }  // namespace wayside

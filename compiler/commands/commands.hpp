@@ -13,6 +13,7 @@ struct Streams {
   std::ostream& out;
   std::ostream& err;
   bool err_is_terminal = false;
+  bool wants_json = false;  ///< For its diagnostics.
 };
 
 /// Runs the command line, whose first word is the program's name.
@@ -26,6 +27,13 @@ ExitStatus run_check(CompileOptions input, const std::vector<std::filesystem::pa
                      const Streams& streams);
 ExitStatus run_graph(const CompileOptions& input, bool as_json, const Streams& streams);
 
+ExitStatus run_join(const std::vector<std::filesystem::path>& shards,
+                    const std::filesystem::path& output, const Streams& streams);
+ExitStatus run_describe(const CompileOptions& input, const Streams& streams);
+/// Of two rule files, or of two folders of libraries. Those may be used by the world `input.file`.
+ExitStatus run_diff(const std::filesystem::path& before, const std::filesystem::path& after,
+                    const CompileOptions& input, const BuildOptions& options,
+                    const Streams& streams);
 ExitStatus run_reference(const Streams& streams);
 
 }  // namespace wayside

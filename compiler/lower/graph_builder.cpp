@@ -137,7 +137,7 @@ void GraphBuilder::fold(Node& node, NodeId id) {
     Workspace workspace{program_.constants};
     Value value = Value::none();
     node.op->run(workspace, columns, {&value, 1});
-    node = {.type = node.type, .value = value};
+    node = {.type = node.type, .value = value, .op = node.op, .folded = std::move(node.arguments)};
   } catch (const Problem& problem) {
     // It may be in a branch that is never taken.
     faults_.emplace(id, Diagnostic{node.location, problem.what()});

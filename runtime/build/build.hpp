@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "runtime/formats/manifest.hpp"
 #include "runtime/graph/program.hpp"
 
 namespace wayside {
@@ -15,7 +16,15 @@ struct BuildOptions {
   std::size_t count = 1;  ///< How many specimens of a flower, road or bridge.
   std::size_t first = 0;  ///< The number of the first of those.
   int threads = 0;        ///< 0 for one on each core.
-  bool gpu_instancing = false;
+  const Target* target = targets.data();
+  std::optional<int> lods = {};  ///< Lower levels of detail, if not as many as the target has.
+  std::optional<Shard> shard = {};
+  std::filesystem::path cache = {};                      ///< A folder; empty for none.
+  std::uintmax_t cache_size = std::uintmax_t{4} << 30U;  ///< In bytes.
+  std::filesystem::path depfile = {};                    ///< Empty for none.
+  bool warnings_are_errors = false;
+  /// Called when all inputs are read, and no file has changed yet. It may throw.
+  std::function<void()> before_commit = {};
   /// Called from any thread, after each chunk.
   std::function<void(std::size_t done, std::size_t total)> on_progress = {};
 };
@@ -28,6 +37,8 @@ struct BuildReport {
   std::vector<Stage> stages;
 
   std::size_t triangles = 0;
+  std::size_t chunks = 0;
+  std::size_t cached_chunks = 0;
 };
 
 /// The rule that was asked for; else the file's worlds; else its other buildable rules. At least

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "runtime/build/chunk_writer.hpp"
+#include "runtime/build/rule_digests.hpp"
 #include "runtime/build/species.hpp"
+#include "runtime/geometry/digest.hpp"
 
 namespace wayside {
 namespace {
@@ -35,8 +38,15 @@ void build_flower_bed(Job& job, const Rule& species) {
     return Vec3(static_cast<double>(variant % columns), static_cast<double>(row), 0) * pitch;
   };
   Summary summary{species.name, job.options.seed};
-  job.write_chunks((count + flowers_per_chunk - 1) / flowers_per_chunk, [&](std::size_t chunk,
-                                                                            Workbench& bench) {
+  const std::size_t chunks = (count + flowers_per_chunk - 1) / flowers_per_chunk;
+  std::vector<Key> keys;
+  if (job.needs_keys()) {
+    const Key bed =
+        Digest(RuleDigests(job.program, job.sources).of(species), count, job.options.first).key();
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) keys.push_back(mix_keys(bed, chunk));
+  }
+  ChunkWriter writer(job, chunks, std::move(keys));
+  writer.make([&](std::size_t chunk, Workbench& bench) {
     const std::size_t first = chunk * flowers_per_chunk;
     bench.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
     grow_variants(job, species, job.options.first + first,
@@ -46,9 +56,10 @@ void build_flower_bed(Job& job, const Rule& species) {
                       bench.chunk.place(mesh, {place_of(number - job.options.first)});
                     if (number == job.options.first) summary.focus = variant.heads;
                   });
+    return ChunkWriter::made;
   });
   job.end_stage("chunks");
-  job.commit(summary);
+  writer.commit(summary);
 }
 
 }  // namespace wayside

@@ -5,6 +5,7 @@
 #include "runtime/build/build.hpp"
 #include "runtime/build/materials.hpp"
 #include "runtime/build/models.hpp"
+#include "runtime/formats/cache.hpp"
 #include "runtime/formats/sink.hpp"
 #include "runtime/graph/kernel.hpp"
 
@@ -17,6 +18,7 @@ struct Workbench {
   MeshSet shared_meshes;
   MeshSet deck_meshes;
   Chunk chunk;
+  std::vector<float> heights;  ///< The chunk's part of the heightmap.
 };
 
 /// What all stages of one build share.
@@ -30,7 +32,15 @@ class Job {
         sources(sources),
         warnings(warnings),
         materials(program, options.seed, sources),
-        models(sources) {}
+        models(sources) {
+    if (!options.cache.empty()) cache.emplace(options.cache, options.cache_size);
+  }
+
+  [[nodiscard]] int lods() const { return options.lods.value_or(options.target->lods); }
+  /// Whether its chunks must be recognised again, by a cache or by a join.
+  [[nodiscard]] bool needs_keys() const { return cache || options.shard; }
+  /// For a note in the cache that the next build into the same place will want.
+  [[nodiscard]] Key memo_key(std::string_view what) const;
 
   [[nodiscard]] Kernel kernel(Arena& arena, std::size_t rows = 1,
                               const Ground* ground = nullptr) const {
@@ -44,12 +54,6 @@ class Job {
   /// Notes the time since the stage before ended.
   void end_stage(std::string name);
 
-  /// Calls `fill(number, bench)` for each chunk, in parallel, and writes `bench.chunk`. Of several
-  /// faults, that of the first chunk is thrown, whatever the number of threads.
-  void write_chunks(std::size_t count, const std::function<void(std::size_t, Workbench&)>& fill);
-
-  void commit(const Summary& summary);
-
   Sink& sink;
 
   const Program& program;
@@ -58,6 +62,7 @@ class Job {
   Diagnostics& warnings;
   Materials materials;
   Models models;
+  std::optional<Cache> cache;
   BuildReport report;
 
  private:

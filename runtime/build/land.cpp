@@ -74,21 +74,4 @@ Land load_land(Job& job, const Rule& rule, RoadFiles& roads) {
   return land;
 }
 
-HeightmapFormat export_format(Job& job, const Land& land, const Heightfield& shaped) {
-  const Eigen::Map<const Eigen::ArrayXf> heights(shaped.heights.data(),
-                                                 static_cast<Eigen::Index>(shaped.size()));
-  const double lowest = heights.minCoeff();
-  const double highest = heights.maxCoeff();
-  if (!land.format) return {.lowest = std::floor(lowest), .highest = std::floor(highest) + 1};
-  HeightmapFormat format = *land.format;
-  if (lowest >= format.lowest - 1e-3 && highest <= format.highest) return format;
-  format.lowest = std::min(format.lowest, std::floor(lowest));
-  format.highest = std::max(format.highest, std::ceil(highest));
-  job.warn(land.rule->location_of("range"),
-           fmt::format("the shaped terrain leaves this range, so {} has the range {:g}m .. {:g}m",
-                       format.file_name(), format.lowest, format.highest),
-           "give the engine's terrain that range; the manifest has it too");
-  return format;
-}
-
 }  // namespace wayside

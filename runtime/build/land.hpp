@@ -27,7 +27,4 @@ Land load_land(Job& job, const Rule& rule, RoadFiles& roads);
 /// With heights that stand in for the rule's own.
 Land land_of(Job& job, const Rule& rule, Heightfield field);
 
-/// The input's own format where its range holds the shaped heights; else one that does.
-HeightmapFormat export_format(Job& job, const Land& land, const Heightfield& shaped);
-
 }  // namespace wayside

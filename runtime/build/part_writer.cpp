@@ -69,10 +69,12 @@ int PartWriter::add_mesh(std::span<const LabelledMesh* const> parts) {
       fmt::format("{} {} {}", label.rule, label.role, label.material->name), parts);
 }
 
-void PartWriter::finish() {
+void PartWriter::finish(const Earthworks& earthworks) {
   for (const LabelledMesh* mesh : bench_.meshes.meshes()) {
-    if (!mesh->mesh.indices.empty())
-      bench_.chunk.place(add_mesh({&mesh, 1}), {bench_.chunk.origin()});
+    if (mesh->mesh.indices.empty()) continue;
+    const int number = add_mesh({&mesh, 1});
+    bench_.chunk.place(number, {bench_.chunk.origin()});
+    add_stand_ins(job_, *mesh, number, earthworks, bench_.chunk);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/build/job.hpp"
+#include "runtime/build/stand_ins.hpp"
 #include "runtime/roads/traffic.hpp"
 #include "runtime/shapes/shape.hpp"
 
@@ -20,8 +20,8 @@ class PartWriter {
     bench_.arena.reset();
   }
 
-  /// Gives the chunk one node for each of the workbench's meshes.
-  void finish();
+  /// Gives the chunk one node for each of the workbench's meshes, and their stand-ins.
+  void finish(const Earthworks& earthworks);
 
  private:
   /// A `place`, with the finish that the parts around it give it.

@@ -101,7 +101,7 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
   std::vector<Solid> paving;
   if (paved != nullptr) {
     deck_meshes_.reset(path.points().front().position.array().round());
-    add_stretch(network_, *paved, interval, ground_, deck_meshes_);
+    add_stretch(network_, *paved, interval, earthworks_, deck_meshes_);
     for (const LabelledMesh* made : deck_meshes_.meshes())
       paving.push_back(solid_of(
           made->mesh, {made->label.role, nullptr, made->label.material, made->label.rule}));
@@ -123,7 +123,8 @@ void Roadside::add_bridge(const Stretch& span) {
   const List edges = make_list(arena_, 2, [&](std::size_t i) {
     return beside(i == 0 ? path : path.reversed(arena_), road.preset().outer_half_width(), arena_);
   });
-  add_span(road, span.interval, path, edges, &span, traffic_.around(span));
+  add_span(road, span.interval, path, edges, &span,
+           traffic_around(network_, index_, bounds_of(road, span.interval), &span));
 }
 
 void Roadside::add_props(const Road& road, const Interval& interval) {
@@ -164,7 +165,8 @@ void Roadside::add_junction(const Junction& junction) {
                    position.z()};
     });
   });
-  const Traffic traffic = traffic_.around(junction);
+  const Traffic traffic =
+      traffic_around(network_, index_, bounds_of(junction, network_.roads), nullptr);
   for (const auto& [number, interval] : ranked_pieces(junction, network_.roads)) {
     const Road& road = network_.roads[number];
     add_span(road, interval, path_along(road.between(interval), road.preset(), arena_),

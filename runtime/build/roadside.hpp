@@ -9,13 +9,14 @@ namespace wayside {
 /// Runs the rules for what carries a road and what stands along it.
 class Roadside {
  public:
-  Roadside(const Job& job, const Site& site, const Network& network, const Earthworks& ground,
-           const TrafficIndex& traffic, Workbench& bench, PartWriter& writer)
+  Roadside(const Job& job, const Site& site, const Network& network, const NetworkIndex& index,
+           const Earthworks& earthworks, const Ground& ground, Workbench& bench, PartWriter& writer)
       : job_(job),
         site_(site),
         network_(network),
+        index_(index),
+        earthworks_(earthworks),
         ground_(ground),
-        traffic_(traffic),
         arena_(bench.arena),
         deck_meshes_(bench.deck_meshes),
         writer_(writer) {}
@@ -34,8 +35,9 @@ class Roadside {
   const Job& job_;
   const Site& site_;
   const Network& network_;
-  const Earthworks& ground_;
-  const TrafficIndex& traffic_;
+  const NetworkIndex& index_;
+  const Earthworks& earthworks_;
+  const Ground& ground_;
   Arena& arena_;
   MeshSet& deck_meshes_;
   PartWriter& writer_;

@@ -230,7 +230,8 @@ void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
       if (bounds.contains(position))
         marks.push_back({position,
                          field.along(position, Vec2::UnitX()) * 0.42 * step,
-                         {"marking", rule.name, job.materials.of(paint)}});
+                         {"marking", rule.name, job.materials.of(paint)},
+                         paint});
     }
   }
 }

@@ -10,6 +10,7 @@ struct FieldMark {
   Vec2 position;
   Vec2 axis;  ///< From its middle to the end of an arm.
   Label label;
+  const Rule* paint;
 };
 
 /// Adds a `streets` rule's streets to the roads, after the roads that it follows and its edits.

@@ -1,81 +1,13 @@
 #include "runtime/build/world.hpp"
 
-#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
-#include "runtime/build/chunk_plan.hpp"
-#include "runtime/build/roadside.hpp"
-#include "runtime/build/scatter.hpp"
-#include "runtime/formats/road_file.hpp"
-#include "runtime/roads/junction_mesh.hpp"
-#include "runtime/roads/stretch_mesh.hpp"
+#include "runtime/build/chunk_maker.hpp"
+#include "runtime/build/chunk_writer.hpp"
 
 namespace wayside {
 namespace {
-
-/// All that is settled before the first chunk, and only read after.
-struct Plan {
-  const Site& site;
-  const Network& network;
-  const Earthworks& earthworks;
-  TrafficIndex traffic{network};
-  std::vector<Scatter> scatters = {};
-};
-
-void add_terrain(const Plan& plan, const Land& land, const Eigen::Vector2i& place, Workbench& bench,
-                 Heightfield* shaped) {
-  if (!land.has_mesh && plan.scatters.empty() && shaped == nullptr) return;
-  thread_local Tile tile;
-  tile.shape(plan.earthworks, place.x(), place.y());
-  if (shaped != nullptr) tile.copy_to(*shaped);
-  if (land.has_mesh || !plan.scatters.empty()) tile.simplify(land.has_mesh ? land.tolerance : 0);
-  if (land.has_mesh)
-    tile.add_to(bench.meshes[{"terrain", land.rule->name, land.material}], land.colours);
-  for (const Scatter& scatter : plan.scatters)
-    scatter.plant(tile.area(), tile, plan.earthworks, bench);
-}
-
-void fill_chunk(const Job& job, const Plan& plan, const ChunkPlan& square, Workbench& bench,
-                Heightfield* shaped) {
-  const std::optional<Land>& land = plan.site.land;
-  const Vec2 centre = square.area.center();
-  const Vec3 origin = raised(centre, land ? land->field.height_at(centre) : 0).array().round();
-  bench.chunk.reset(fmt::format("chunk_{}_{}", square.column, square.row), origin);
-  bench.meshes.reset(origin);
-  for (const Eigen::Vector2i& tile : square.tiles) add_terrain(plan, *land, tile, bench, shaped);
-
-  const Network& network = plan.network;
-  PartWriter writer(job, bench);
-  Roadside roadside(job, plan.site, network, plan.earthworks, plan.traffic, bench, writer);
-  for (const auto& [stretch, interval] : square.paving)
-    add_stretch(network, *stretch, interval, plan.earthworks, bench.meshes);
-  for (const Junction* junction : square.junctions) {
-    add_junction(*junction, network.roads, plan.earthworks, bench.meshes);
-    roadside.add_junction(*junction);
-  }
-  for (const Stretch* span : square.spans) {
-    roadside.add_bridge(*span);
-    writer.recycle();
-  }
-  for (const auto& [stretch, interval] : square.props)
-    roadside.add_props(network.roads[stretch->road], interval);
-  for (const FieldMark& mark : plan.site.field_marks) {
-    if (square.area.contains(mark.position)) add_field_mark(mark, plan.earthworks, bench.meshes);
-  }
-  writer.finish();
-}
-
-/// For a heightmap that is coarser than the mesh, and so must be shaped on its own.
-void shape_whole(const Land& land, std::span<const Pad> pads, Heightfield& shaped) {
-  const Earthworks earthworks(&land.field, 1, land.tolerance, pads);
-  const std::vector<ChunkPlan> squares = plan_chunks({}, &shaped);
-  tbb::parallel_for(std::size_t{0}, squares.size(), [&](std::size_t i) {
-    thread_local Tile tile;
-    tile.shape(earthworks, squares[i].column, squares[i].row);
-    tile.copy_to(shaped);
-  });
-}
 
 void find_sights(const Network& network, Summary& summary) {
   if (network.stretches.empty()) return;
@@ -96,62 +28,144 @@ void find_sights(const Network& network, Summary& summary) {
   summary.drive = {road.at(seat).point(lane, 0), road.at(seat + 30).point(lane, 0)};
 }
 
+Network network_of(Job& job, const Site& site) {
+  const Heightfield* land = site.land ? &site.land->field : nullptr;
+  std::vector<Key> outlines =
+      job.cache ? job.cache->find_keys(job.memo_key("outlines")) : std::vector<Key>();
+  Network network =
+      plan_network(site.roads.all(), land, job.warnings, job.cache ? &outlines : nullptr);
+  if (job.cache) job.cache->store_keys(job.memo_key("outlines"), std::move(outlines));
+  job.end_stage("roads");
+  return network;
+}
+
+class WorldBuilder {
+ public:
+  WorldBuilder(Job& job, const Rule& rule)
+      : job_(job),
+        rule_(rule),
+        site_(job, rule),
+        network_(network_of(job, site_)),
+        index_(network_) {
+    const std::optional<Land>& land = site_.land;
+    if (!land) {
+      squares_ = plan_chunks(network_, nullptr);
+      horizons_ = horizons_of(job, site_, network_, index_, squares_, 0, 0);
+      return;
+    }
+    if (job.sink.is_folder()) {
+      heightmap_.emplace(job, *land);
+    } else if (!land->has_mesh) {
+      job.warn(land->rule->location_of("mesh"),
+               "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
+               "build into a folder to get it");
+    }
+    constexpr int least_cells = 16;  // of the land's own, along a chunk
+    refinement_ = land->has_mesh && !network_.roads.empty() ? land->refinement() : 1;
+    const Lattice fine = refined(land->field, refinement_);
+    squares_ =
+        plan_chunks(network_, &fine, std::clamp(refinement_ * least_cells / Tile::cells, 1, 8));
+    const Vec2 coarsest =
+        land->field.cell.cwiseMax(heightmap_ ? heightmap_->unshaped().cell : Vec2::Zero());
+    horizons_ = horizons_of(job, site_, network_, index_, squares_, coarsest.maxCoeff(),
+                            fine.cell.maxCoeff());
+  }
+
+  void build() {
+    ChunkWriter writer(job_, squares_.size(),
+                       job_.needs_keys()
+                           ? keys_of(job_, site_, network_, index_, squares_, horizons_)
+                           : std::vector<Key>(),
+                       [&](std::size_t number, std::span<const float> heights) {
+                         if (heightmap_) heightmap_->set_part(squares_[number], heights);
+                       });
+    // The first shard writes the files that are not chunks.
+    const std::optional<Shard>& shard = job_.options.shard;
+    const bool writes_files = job_.sink.is_folder() && (!shard || shard->number == 1);
+    const bool needs_all =
+        writer.lacking().size() == squares_.size() || (writes_files && (shard || site_.has_town));
+    const auto write_roads = [&] {
+      job_.sink.add_file(roads_name, write_road_file(site_.roads.all(), network_, site_.has_town));
+    };
+    // Only a town's blocks need the junctions' outlines.
+    tbb::parallel_invoke(
+        [&] {
+          prepare(needs_all ? nullptr : &writer.lacking());
+          job_.end_stage("plan");
+          tbb::parallel_invoke([&] { make_chunks(writer, needs_all); },
+                               [&] {
+                                 if (writes_files && site_.has_town) write_roads();
+                               });
+        },
+        [&] {
+          if (writes_files && !site_.has_town) write_roads();
+        });
+    if (!writer.lacking().empty()) {
+      prepare(nullptr);
+      make_chunks(writer, true);
+    }
+    job_.end_stage("chunks");
+
+    Summary summary{rule_.name, job_.options.seed,
+                    site_.land ? site_.land->field.origin : Vec2::Zero()};
+    if (heightmap_ && writes_files) {
+      if (shard) shape_other_shards(*shard);
+      summary.heightmap = heightmap_->write();
+      job_.end_stage("heightmap");
+    }
+    summary.frame = site_.frame;
+    find_sights(network_, summary);
+    writer.commit(summary);
+  }
+
+ private:
+  /// Details the roads within the horizons of some chunks, or all roads.
+  void prepare(const std::vector<std::size_t>* chunks) {
+    std::vector<bool> is_wanted(network_.stretches.size() + network_.junctions.size(),
+                                chunks == nullptr);
+    for (const std::size_t chunk : chunks != nullptr ? *chunks : std::span<const std::size_t>()) {
+      for (const std::uint32_t part : index_.parts_in(horizons_[chunk].roads))
+        is_wanted[part] = true;
+    }
+    maker_.emplace(job_, site_, network_, index_, detail_network(network_, is_wanted), refinement_,
+                   heightmap_ ? &*heightmap_ : nullptr);
+  }
+
+  void make_chunks(ChunkWriter& writer, bool has_all_roads) const {
+    writer.make([&](std::size_t number, Workbench& bench) {
+      try {
+        if (maker_->fill(squares_[number], horizons_[number], bench)) return ChunkWriter::made;
+      } catch (const Fault&) {
+        // It may come of the roads that are missing.
+        if (has_all_roads) throw;
+      }
+      return has_all_roads ? ChunkWriter::made_from_afar : ChunkWriter::not_made;
+    });
+  }
+
+  void shape_other_shards(const Shard& shard) {
+    tbb::parallel_for(std::size_t{0}, squares_.size(), [&](std::size_t number) {
+      if (shard.holds(number)) return;
+      std::vector<float> heights;
+      maker_->shape_heights(squares_[number], heights);
+      heightmap_->set_part(squares_[number], heights);
+    });
+  }
+
+  Job& job_;
+  const Rule& rule_;
+  const Site site_;
+  Network network_;
+  const NetworkIndex index_;
+  int refinement_ = 1;
+  std::vector<ChunkPlan> squares_;
+  std::vector<Horizon> horizons_;
+  std::optional<EngineHeightmap> heightmap_;
+  std::optional<ChunkMaker> maker_;
+};
+
 }  // namespace
 
-void build_world(Job& job, const Rule& rule) {
-  const Site site(job, rule);
-  const Land* land = site.land ? &*site.land : nullptr;
-  const Heightfield* field = land != nullptr ? &land->field : nullptr;
-
-  const Network network = plan_network(site.roads.all(), field, job.warnings);
-  job.end_stage("roads");
-
-  const int refinement =
-      land != nullptr && land->has_mesh && !network.pads.empty() ? land->refinement() : 1;
-  const Earthworks earthworks(field, refinement, land != nullptr ? land->tolerance : 0,
-                              network.pads);
-  Plan plan{site, network, earthworks};
-  for (const Rule* scatter : site.scatters)
-    plan.scatters.emplace_back(job, *scatter, earthworks.lattice().bounds());
-  constexpr int least_cells = 16;  // of the land's own, along a chunk
-  const std::vector<ChunkPlan> squares =
-      plan_chunks(network, land != nullptr ? &earthworks.lattice() : nullptr,
-                  std::clamp(refinement * least_cells / Tile::cells, 1, 8));
-  job.end_stage("plan");
-
-  Sink& output = job.sink;
-  const bool has_heightmap = land != nullptr && output.is_folder();
-  if (land != nullptr && !land->has_mesh && !has_heightmap) {
-    job.warn(land->rule->location_of("mesh"),
-             "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
-             "build into a folder to get it");
-  }
-  Heightfield shaped;
-  if (has_heightmap) shaped = {*field, std::vector<float>(field->size())};
-  tbb::parallel_invoke(
-      [&] {
-        if (output.is_folder())
-          output.add_file(roads_name, write_road_file(site.roads.all(), network, site.has_town));
-      },
-      [&] {
-        job.write_chunks(squares.size(), [&](std::size_t number, Workbench& bench) {
-          fill_chunk(job, plan, squares[number], bench,
-                     has_heightmap && refinement == 1 ? &shaped : nullptr);
-        });
-      });
-  job.end_stage("chunks");
-
-  Summary summary{rule.name, job.options.seed, field != nullptr ? field->origin : Vec2::Zero()};
-  if (has_heightmap) {
-    if (refinement > 1) shape_whole(*land, network.pads, shaped);
-    const HeightmapFormat format = export_format(job, *land, shaped);
-    summary.heightmap = {shaped, format};
-    output.add_file(format.file_name(), write_heightmap(shaped, format));
-    job.end_stage("heightmap");
-  }
-  summary.frame = site.frame;
-  find_sights(network, summary);
-  job.commit(summary);
-}
+void build_world(Job& job, const Rule& rule) { WorldBuilder(job, rule).build(); }
 
 }  // namespace wayside

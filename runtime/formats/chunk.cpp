@@ -100,14 +100,63 @@ ChunkContents::Primitive Chunk::add_primitive(const Mesh& mesh, const Material& 
   if (!mesh.colours.empty()) primitive.colours = add(Stream::colours, mesh.colours);
   if (material.normal_map != nullptr) primitive.tangents = add(Stream::fours, tangents_of(mesh));
 
-  // The index 65535 is reserved.
-  if (mesh.positions.size() <= 65535) {
-    short_indices_.assign(mesh.indices.begin(), mesh.indices.end());
-    primitive.indices = add(Stream::indices, short_indices_);
-  } else {
-    primitive.indices = add(Stream::indices, mesh.indices);
-  }
+  primitive.indices = add_indices(mesh.indices, mesh.positions.size());
   return primitive;
+}
+
+int Chunk::add_indices(const std::vector<std::uint32_t>& indices, std::size_t vertices) {
+  // The index 65535 is reserved.
+  if (vertices > 65535) return add_accessor(Stream::indices, bytes_of<std::uint32_t>(indices), 4);
+  short_indices_.assign(indices.begin(), indices.end());
+  return add_accessor(Stream::indices, bytes_of<std::uint16_t>(short_indices_), 2);
+}
+
+void Chunk::add_lod(int mesh, const std::vector<std::uint32_t>& indices) {
+  ChunkContents::SharedMesh& full = contents_.meshes[static_cast<std::size_t>(mesh)];
+  ChunkContents::SharedMesh lod{full.name + "_LOD" + std::to_string(full.lods.size() + 1),
+                                "lod",
+                                full.rule,
+                                full.primitives,
+                                full.bounds,
+                                indices.size() / 3,
+                                1};
+  lod.primitives.front().indices = add_indices(indices, count(lod.primitives.front().positions));
+  full.lods.push_back(static_cast<int>(contents_.meshes.size()));
+  contents_.meshes.push_back(std::move(lod));
+}
+
+void Chunk::add_collider(int mesh, std::string_view suffix) {
+  // An importer that does not know the suffix then draws nothing.
+  static const Material unseen{.name = "Collider", .alpha_mode = "MASK", .alpha = 0};
+  const ChunkContents::SharedMesh& full = contents_.meshes[static_cast<std::size_t>(mesh)];
+  const ChunkContents::Primitive& part = full.primitives.front();
+  contents_.meshes.push_back(
+      {full.name + std::string(suffix),
+       "collider",
+       full.rule,
+       {{.positions = part.positions, .indices = part.indices, .material = &unseen}},
+       full.bounds,
+       full.triangles});
+  place(static_cast<int>(contents_.meshes.size()) - 1, {origin()});
+}
+
+void Chunk::fit_to(const Target& target) {
+  if (target.has_instancing) instance_copies();
+  contents_.is_turned = target.is_turned;
+  for (ChunkContents::SharedMesh& mesh : contents_.meshes) {
+    if (!mesh.lods.empty()) mesh.name += "_LOD0";
+  }
+}
+
+void Chunk::restore(const ChunkContents& contents, std::string_view body) {
+  contents_ = contents;
+  for (std::size_t i = 0; i < stream_count; ++i) {
+    streams_[i] = body.substr(0, contents.stream_sizes[i]);
+    body.remove_prefix(streams_[i].size());
+  }
+  contents_.nodes.resize(body.size() / sizeof(ChunkContents::Node));
+  body.copy(static_cast<char*>(static_cast<void*>(contents_.nodes.data())),
+            contents_.nodes.size() * sizeof(ChunkContents::Node));
 }
 
 int Chunk::add_mesh(std::string name, std::span<const LabelledMesh* const> parts) {

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <string>
 
+#include "runtime/formats/target.hpp"
 #include "runtime/geometry/mesh_set.hpp"
 
 namespace wayside {
@@ -33,14 +34,16 @@ struct ChunkContents {
   };
   struct SharedMesh {
     std::string name;
-    std::string_view role;
-    std::string_view rule;
+    std::string_view role = {};
+    std::string_view rule = {};
     std::vector<Primitive> primitives = {};
     Eigen::AlignedBox3f bounds = {};
     std::size_t triangles = 0;
     std::size_t copies = 0;
     /// If the GPU places its copies: the accessors of their translations, rotations and scales.
     std::array<int, 3> instances = {absent, absent, absent};
+    std::vector<int> lods =
+        {};  ///< The meshes that stand in for it from afar, in no node of their own.
   };
   struct Node {
     int mesh;
@@ -54,6 +57,13 @@ struct ChunkContents {
   std::vector<Node> nodes = {};
   std::array<std::size_t, stream_count> stream_sizes = {};
   Eigen::AlignedBox3d bounds = {};  ///< In map axes.
+  bool is_turned = false;           ///< As its target is.
+
+  [[nodiscard]] std::size_t triangles() const {
+    std::size_t count = 0;
+    for (const SharedMesh& mesh : meshes) count += mesh.triangles * mesh.copies;
+    return count;
+  }
 };
 
 /// One chunk being filled. Its memory is reused for the next.
@@ -66,8 +76,14 @@ class Chunk {
   int add_mesh(std::string name, std::span<const LabelledMesh* const> parts);
   void place(int mesh, const Placement& placement);
 
-  /// Turns the nodes of each mesh that has several into GPU instances.
-  void instance_copies();
+  // These two stand in for a mesh of one part that has one node, and share its vertices.
+  void add_lod(int mesh, const std::vector<std::uint32_t>& indices);
+  void add_collider(int mesh, std::string_view suffix);
+
+  /// The last step, after which nothing may be added.
+  void fit_to(const Target& target);
+  /// `body` is the streams, then the nodes.
+  void restore(const ChunkContents& contents, std::string_view body);
 
   [[nodiscard]] std::size_t count(int accessor) const { return accessor_of(accessor).count; }
   template <class T>
@@ -92,6 +108,9 @@ class Chunk {
   [[nodiscard]] const ChunkContents::Accessor& accessor_of(int number) const {
     return contents_.accessors[static_cast<std::size_t>(number)];
   }
+  /// Turns the nodes of each mesh that has several into GPU instances.
+  void instance_copies();
+  int add_indices(const std::vector<std::uint32_t>& indices, std::size_t vertices);
   int add_accessor(Stream stream, std::string_view bytes, std::size_t item_size);
   ChunkContents::Primitive add_primitive(const Mesh& mesh, const Material& material);
 

@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/geometry/digest.hpp"
+
 namespace wayside {
 namespace fs = std::filesystem;
 
@@ -100,6 +102,19 @@ const Source& read_text(const fs::path& file, std::size_t limit, Sources& source
     throw Problem(fmt::format("{} is UTF-16 or not text at all; save it as UTF-8", file.string()));
   }
   return sources.add({file.string(), std::move(text), file.parent_path()});
+}
+
+std::optional<std::uint64_t> stamp_of_file(const fs::path& file) {
+  struct stat status {};
+  if (::stat(file.c_str(), &status) != 0) return std::nullopt;
+  return Digest(status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                status.st_ctim.tv_sec, status.st_ctim.tv_nsec)
+      .key();
+}
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && !name.starts_with('.') &&
+         name.find_first_of({"/\0", 2}) == std::string_view::npos;
 }
 
 std::string lower_case(std::string_view text) {

@@ -3,6 +3,7 @@
 // Each function throws a `Problem` that names the file and the cause.
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,6 +22,12 @@ std::size_t note_input(const std::filesystem::path& file, Sources& sources);
 
 /// UTF-8, with or without a byte-order mark.
 const Source& read_text(const std::filesystem::path& file, std::size_t limit, Sources& sources);
+
+/// Changes whenever the file does, as far as its size, times and place on the disk show.
+std::optional<std::uint64_t> stamp_of_file(const std::filesystem::path& file);
+
+/// Whether it names something in a folder itself, and nothing hidden.
+bool is_plain_name(std::string_view name);
 
 /// Of ASCII letters, whatever the locale.
 std::string lower_case(std::string_view text);

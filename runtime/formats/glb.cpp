@@ -8,6 +8,8 @@
 
 #include "runtime/formats/files.hpp"
 
+#include "runtime/geometry/digest.hpp"
+
 namespace wayside {
 namespace {
 
@@ -22,6 +24,7 @@ std::string_view padding_after(std::string_view bytes) {
 }
 
 constexpr const char* instancing = "EXT_mesh_gpu_instancing";
+constexpr const char* levels = "MSFT_lod";
 
 template <class Floats>
 std::vector<double> doubles(const Floats& floats) {
@@ -40,7 +43,9 @@ class Describer {
     model_.nodes.reserve(nodes);
     for (const Texture* texture : textures_)
       texture_numbers_.emplace(texture->file_name, texture_numbers_.size());
-    for (const ChunkContents& chunk : chunks) add_chunk(chunk);
+    for (const ChunkContents& chunk : chunks) {
+      if (!chunk.meshes.empty()) add_chunk(chunk);
+    }
   }
 
   void add_images(bool self_contained) {
@@ -76,6 +81,11 @@ class Describer {
   }
 
  private:
+  void use(const char* extension) {
+    if (std::ranges::count(model_.extensionsUsed, extension) == 0)
+      model_.extensionsUsed.emplace_back(extension);
+  }
+
   int add_view(std::size_t size) {
     tinygltf::BufferView& view = model_.bufferViews.emplace_back();
     view.buffer = 0;
@@ -125,7 +135,13 @@ class Describer {
   }
 
   int material_index(const Material& given) {
-    const auto [entry, is_new] = materials_.emplace(&given, next_index(model_.materials));
+    // By value, since a chunk from the cache has its own copy.
+    const Digest digest(given.name, given.colour, given.glow, given.roughness, given.metallic,
+                        given.double_sided, given.alpha_mode, given.alpha, given.alpha_cutoff,
+                        texture_index(given.texture), texture_index(given.normal_map),
+                        texture_index(given.roughness_map), texture_index(given.occlusion_map),
+                        texture_index(given.glow_map));
+    const auto [entry, is_new] = materials_.emplace(digest.key(), next_index(model_.materials));
     if (!is_new) return entry->second;
     tinygltf::Material& material = model_.materials.emplace_back();
     material.name = given.name;
@@ -168,6 +184,9 @@ class Describer {
                int first_accessor) {
     const ChunkContents::SharedMesh& mesh = chunk.meshes[static_cast<std::size_t>(given.mesh)];
     const Placement& at = given.placement;
+    tinygltf::Value::Array lods;
+    for (const int lod : mesh.lods)
+      lods.emplace_back(add_node(chunk, {lod, at}, first_mesh, first_accessor));
     tinygltf::Node& node = model_.nodes.emplace_back();
     node.name = mesh.name;
     node.mesh = first_mesh + given.mesh;
@@ -177,6 +196,12 @@ class Describer {
     if (at.position != chunk.origin)
       node.translation = doubles(gltf_from_map(at.position - chunk.origin));
     if (at.turn != 0) node.rotation = {0, std::sin(at.turn / 2), 0, std::cos(at.turn / 2)};
+    if (!lods.empty()) {
+      // They are in no scene, so an importer that does not know this draws only the full mesh.
+      node.extensions[levels] =
+          tinygltf::Value(tinygltf::Value::Object{{"ids", tinygltf::Value(lods)}});
+      use(levels);
+    }
     if (at.scale != 1) node.scale = {at.scale, at.scale, at.scale};
     if (const auto& [translations, rotations, scales] = mesh.instances;
         translations != ChunkContents::absent) {
@@ -188,7 +213,8 @@ class Describer {
       node.extensions[instancing] =
           tinygltf::Value(Object{{"attributes", tinygltf::Value(attributes)}});
       // An importer that does not know it would show one copy, and say nothing.
-      model_.extensionsUsed = model_.extensionsRequired = {instancing};
+      model_.extensionsRequired = {instancing};
+      use(instancing);
     }
     return next_index(model_.nodes) - 1;
   }
@@ -201,6 +227,10 @@ class Describer {
     tinygltf::Node root;
     root.name = chunk.name;
     root.translation = {chunk.origin.x(), chunk.origin.z(), 0 - chunk.origin.y()};
+    if (chunk.is_turned) {
+      root.translation = {0 - chunk.origin.x(), chunk.origin.z(), chunk.origin.y()};
+      root.rotation = {0, 1, 0, 0};
+    }
     for (const ChunkContents::Node& node : chunk.nodes)
       root.children.push_back(add_node(chunk, node, first_mesh, first_accessor));
     model_.scenes.front().nodes.push_back(next_index(model_.nodes));
@@ -210,7 +240,7 @@ class Describer {
   tinygltf::Model model_;
   std::vector<const Texture*> textures_;
   std::map<std::string_view, int> texture_numbers_;
-  std::map<const Material*, int> materials_;
+  std::map<Key, int> materials_;
   std::size_t binary_size_ = 0;
 };
 
@@ -252,6 +282,19 @@ std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bo
   return pieces;
 }
 
+void check_glb_size(std::size_t bytes) {
+  if (bytes > std::numeric_limits<std::uint32_t>::max())
+    throw Problem("a .glb file ends at 4 GiB, and this needs more; build into a folder");
+}
+
+std::string glb_of(const Chunk& chunk, bool self_contained) {
+  std::string bytes = glb_head({&chunk.contents(), 1}, self_contained);
+  for (const std::string_view stream : chunk.streams()) bytes += stream;
+  for (const std::string_view piece : glb_tail({&chunk.contents(), 1}, self_contained))
+    bytes += piece;
+  return bytes;
+}
+
 std::string glb_head(std::span<const ChunkContents> chunks, bool self_contained) {
   Describer describer(chunks);
   describer.add_images(self_contained);
@@ -259,8 +302,7 @@ std::string glb_head(std::span<const ChunkContents> chunks, bool self_contained)
   json.append(padding_after(json).size(), ' ');
   const std::size_t binary = describer.binary_size();
   const std::size_t total = 20 + json.size() + (binary > 0 ? 8 + binary : 0);
-  if (total > std::numeric_limits<std::uint32_t>::max())
-    throw Problem("a .glb file ends at 4 GiB, and this needs more; build into a folder");
+  check_glb_size(total);
 
   constexpr std::size_t json_tag = 0x4e4f534a;
   constexpr std::size_t binary_tag = 0x004e4942;

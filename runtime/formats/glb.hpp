@@ -13,4 +13,10 @@ std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks);
 std::string glb_head(std::span<const ChunkContents> chunks, bool self_contained);
 std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bool self_contained);
 
+/// All of one chunk's file.
+std::string glb_of(const Chunk& chunk, bool self_contained);
+
+/// Throws a `Problem` with advice if a file cannot have so many.
+void check_glb_size(std::size_t bytes);
+
 }  // namespace wayside

@@ -98,6 +98,28 @@ std::string in_quotes(std::string_view text) {
 
 }  // namespace
 
+std::string show(const Program& program, const Property& property) {
+  const Node& node = program.nodes[property.node];
+  const std::string_view written = property.location.text();
+  const bool is_plain = node.type.base >= Base::nothing && node.type.base <= Base::range;
+  if (node.form == Form::constant && is_plain) {
+    const bool is_share =
+        node.type.is(Base::number) && !node.value.is_none() && written.ends_with('%');
+    return is_share ? fmt::format("{:g}%", 100 * node.value.number()) : show(node.value, node.type);
+  }
+  constexpr std::size_t longest = 70;
+  std::string line;
+  for (const char c : written) {
+    if (line.size() >= longest && starts_character(c)) return line + "...";
+    if (static_cast<unsigned char>(c) > ' ') {
+      line += c;
+    } else if (!line.ends_with(' ')) {
+      line += ' ';
+    }
+  }
+  return line;
+}
+
 std::string graph_as_dot(const Program& program, std::span<const Rule* const> rules) {
   const Reach reach(program, rules);
   std::string dot = "digraph wayside {\n  rankdir=LR;\n";

@@ -126,13 +126,19 @@ std::string write_heightmap(const Heightfield& field, const HeightmapFormat& for
   const double rounding = std::min(
       0.5, std::max(std::abs(format.lowest), std::abs(format.highest)) * 0x1p-23 * per_metre);
   tbb::parallel_for(0, field.rows, [&](int row) {
-    std::size_t at = field.index(0, file_row(row, field.rows, format)) * width;
-    for (int column = 0; column < field.columns; ++column, at += width) {
-      const double level =
-          (field.heights[field.index(column, row)] - format.lowest) * per_metre + rounding;
-      const auto value = static_cast<unsigned>(std::clamp(level, 0.0, format.levels() - 1));
-      if (width == 2) bytes[format.is_big_endian ? at : at + 1] = static_cast<char>(value >> 8U);
-      bytes[format.is_big_endian ? at + width - 1 : at] = static_cast<char>(value & 255U);
+    // Copies, since writing a byte might for all the compiler knows change the originals.
+    const auto [lowest, scale, greatest] =
+        std::tuple(format.lowest, per_metre, format.levels() - 1);
+    const auto [high, low] =
+        format.is_big_endian ? std::pair(0UL, width - 1) : std::pair(width - 1, 0UL);
+    char* at = &bytes[field.index(0, file_row(row, field.rows, format)) * width];
+    for (const float height :
+         std::span(&field.heights[field.index(0, row)], static_cast<std::size_t>(field.columns))) {
+      const auto value =
+          static_cast<int>(std::clamp((height - lowest) * scale + rounding, 0.0, greatest));
+      at[high] = static_cast<char>(value / 256);
+      at[low] = static_cast<char>(value % 256);
+      at += width;
     }
   });
   if (format.container != HeightmapFormat::png) return bytes;

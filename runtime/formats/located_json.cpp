@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
@@ -11,16 +9,37 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// Walks a text for the parser, and lets its owner see how far that has come.
+struct Cursor {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char** at;
+
+  reference operator*() const { return **at; }
+  Cursor& operator++() {
+    ++*at;
+    return *this;
+  }
+  bool operator==(const Cursor& other) const { return *at == *other.at; }
+};
+
 class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
  public:
   Locator(const Source& source, LocatedJson& json)
-      : json_sax_dom_parser(json.root), source_(source), json_(json), stream_(source.text) {}
+      : json_sax_dom_parser(json.root), source_(source), json_(json), next_(source.text.data()) {}
 
-  void parse() { Json::sax_parse(stream_, this, Json::input_format_t::json, true, true); }
+  void parse() {
+    const char* end = next_ + source_.text.size();
+    Json::sax_parse(Cursor{&next_}, Cursor{&end}, this, Json::input_format_t::json, true, true);
+  }
 
   bool start_object(std::size_t size) {
     if (enter() == road_depth) {
-      json_.starts[list_].push_back(at(static_cast<std::size_t>(stream_.tellg())));
+      json_.starts[list_].push_back(here());
       is_in_road_ = true;
     }
     return json_sax_dom_parser::start_object(size);
@@ -63,9 +82,12 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
   int enter() {
     constexpr int depth_limit = 64;
     if (++depth_ > depth_limit)
-      throw Fault(at(static_cast<std::size_t>(stream_.tellg())),
-                  fmt::format("this is nested more than {} deep", depth_limit));
+      throw Fault(here(), fmt::format("this is nested more than {} deep", depth_limit));
     return depth_;
+  }
+
+  [[nodiscard]] Location here() const {
+    return at(static_cast<std::size_t>(next_ - source_.text.data()));
   }
 
   /// The last of the first `count` bytes.
@@ -76,7 +98,7 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
 
   const Source& source_;
   LocatedJson& json_;
-  std::istringstream stream_;
+  const char* next_;
   std::string list_;  ///< The root's latest key.
   int depth_ = 0;
   bool is_in_road_ = false;

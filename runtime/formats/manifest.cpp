@@ -1,74 +1,187 @@
 #include "runtime/formats/manifest.hpp"
 
+#include <fmt/format.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "runtime/formats/files.hpp"
+#include "runtime/schema/diagnostic.hpp"
+
 namespace wayside {
+namespace fs = std::filesystem;
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 constexpr const char* format_name = "wayside";
 
+Json triple(const Vec3& point) { return {point.x() + 0.0, point.y() + 0.0, point.z() + 0.0}; }
+
 Json bounds_of(const Eigen::AlignedBox3d& box) {
   if (box.isEmpty()) return nullptr;
-  const Vec3 low = (box.min() * 1000).array().floor() / 1000;
-  const Vec3 high = (box.max() * 1000).array().ceil() / 1000;
-  return {{"min", {low.x(), low.y(), low.z()}}, {"max", {high.x(), high.y(), high.z()}}};
+  return {{"min", triple((box.min() * 1000).array().floor() / 1000)},
+          {"max", triple((box.max() * 1000).array().ceil() / 1000)}};
 }
 
-Json heightmap_of(const HeightmapEntry& entry) {
+/// The numbers that an engine's importer asks for, in its own axes and units.
+Json import_settings(const HeightmapEntry& entry, std::string_view target) {
+  const Box2 area = entry.lattice.bounds();
+  const Vec2& cell = entry.lattice.cell;
+  const double low = entry.format.lowest;
+  const double height = entry.format.highest - low;
+  if (target == "unity") {
+    return {{"position", triple({area.min().x(), low, area.min().y()})},
+            {"size", triple({area.sizes().x(), height, area.sizes().y()})}};
+  }
+  if (target == "unreal") {
+    return {{"location", triple(Vec3(area.min().x(), -area.max().y(), low + height / 2) * 100)},
+            {"scale", triple(Vec3(cell.x(), cell.y(), height / 512) * 100)}};
+  }
+  return {{"position", triple({area.min().x(), 0, -area.max().y()})},
+          {"vertex_spacing", cell.x()},
+          {"r16_range", {low, low + height * 65535 / 65536}}};
+}
+
+Json heightmap_of(const HeightmapEntry& entry, std::string_view target) {
   const Vec2 size = entry.lattice.bounds().sizes();
-  return {
+  Json json = {
       {"file", entry.format.file_name()},  {"samples", {entry.lattice.columns, entry.lattice.rows}},
       {"size", {size.x(), size.y()}},      {"range", {entry.format.lowest, entry.format.highest}},
       {"bits", entry.format.bits},         {"big_endian", entry.format.is_big_endian},
       {"flipped", entry.format.is_flipped}};
+  if (std::ranges::find(targets, target, &Target::name)->heightmap)
+    json["import"] = import_settings(entry, target);
+  return json;
 }
+
+/// The bounds and the counts of some chunks.
+class Totals {
+ public:
+  void add_count(const std::string& role, std::size_t objects, std::size_t triangles) {
+    by_role_[role].first += objects;
+    by_role_[role].second += triangles;
+  }
+
+  void add_bounds(const Json& bounds) {
+    for (const Json& corner : bounds)
+      bounds_.extend(Vec3(corner.at(0), corner.at(1), corner.at(2)));
+  }
+
+  void write_into(Json& manifest) const {
+    manifest["bounds"] = bounds_.isEmpty()
+                             ? Json()
+                             : Json{{"min", triple(bounds_.min())}, {"max", triple(bounds_.max())}};
+    manifest["counts"] = Json::object();
+    for (const auto& [role, count] : by_role_)
+      manifest["counts"][role] = {{"objects", count.first}, {"triangles", count.second}};
+  }
+
+ private:
+  Eigen::AlignedBox3d bounds_;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> by_role_;
+};
+
+template <class Files>
+std::string finished(Json manifest, const Files& files) {
+  manifest["files"] = Json::array();
+  for (const auto& [name, file] : files) manifest["files"].push_back(name);
+  return manifest.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+class Joiner {
+ public:
+  void add(const fs::path& folder) {
+    constexpr std::size_t manifest_limit = std::size_t{1} << 30U;
+    Json manifest = Json::parse(read_bytes(folder / manifest_name, manifest_limit));
+    const Json shard = manifest.at("shard");
+    if (folders_.empty()) first_ = shard;
+    if (shard.at("world") != first_.at("world") || shard.at("count") != first_.at("count")) {
+      throw Problem(
+          fmt::format("{} and {} are shards of different builds; their inputs, options or "
+                      "Wayside's version differ",
+                      folders_.begin()->second.string(), folder.string()));
+    }
+    if (const auto [twin, is_new] = folders_.emplace(shard.at("number"), folder); !is_new)
+      throw Problem(fmt::format("{} and {} are both shard {}", twin->second.string(),
+                                folder.string(), twin->first));
+
+    for (const auto& [name, size] : shard.at("sizes").items()) {
+      if (!is_plain_name(name) || name == manifest_name)
+        throw Problem(fmt::format("{} lists a file outside it", folder.string()));
+      files_.emplace(name, JoinedManifest::Origin{folder / name, size});
+    }
+    for (std::size_t i = 0; i < manifest.at("chunks").size(); ++i)
+      chunks_[shard.at("chunks").at(i)] = manifest["chunks"][i];
+    totals_.add_bounds(manifest.at("bounds"));
+    for (const auto& [role, count] : manifest.at("counts").items())
+      totals_.add_count(role, count.at("objects"), count.at("triangles"));
+    manifest.erase("shard");
+    if (shard.at("number") == 1) whole_ = std::move(manifest);
+  }
+
+  JoinedManifest finish() {
+    for (std::size_t number = 1; number <= first_.at("count"); ++number) {
+      if (!folders_.contains(number))
+        throw Problem(fmt::format("shard {} of {} is missing", number, first_.at("count").dump()));
+    }
+    totals_.write_into(whole_);
+    whole_["chunks"] = Json::array();
+    for (const auto& [number, chunk] : chunks_) whole_["chunks"].push_back(chunk);
+    return {finished(whole_, files_), files_};
+  }
+
+ private:
+  Json first_;
+  Json whole_;
+  Totals totals_;
+  std::map<std::size_t, fs::path> folders_;
+  std::map<std::size_t, Json> chunks_;
+  std::map<std::string, JoinedManifest::Origin> files_;
+};
 
 }  // namespace
 
 std::string write_manifest(const Summary& summary, std::span<const ChunkContents> chunks,
-                           const std::vector<std::string>& files) {
+                           const std::map<std::string, std::uintmax_t>& files) {
   Json entries = Json::array();
-  Eigen::AlignedBox3d bounds;
-  std::map<std::string_view, std::pair<std::size_t, std::size_t>> by_role;
+  std::vector<std::size_t> numbers;
+  Totals totals;
   for (const ChunkContents& chunk : chunks) {
-    std::size_t triangles = 0;
-    for (const ChunkContents::SharedMesh& mesh : chunk.meshes) {
-      triangles += mesh.triangles * mesh.copies;
-      by_role[mesh.role].first += mesh.copies;
-      by_role[mesh.role].second += mesh.triangles * mesh.copies;
-    }
-    bounds.extend(chunk.bounds);
+    if (chunk.meshes.empty()) continue;
+    for (const ChunkContents::SharedMesh& mesh : chunk.meshes)
+      totals.add_count(std::string(mesh.role), mesh.copies, mesh.triangles * mesh.copies);
+    totals.add_bounds(bounds_of(chunk.bounds));
+    numbers.push_back(static_cast<std::size_t>(&chunk - chunks.data()));
     entries.push_back({{"file", chunk.name + ".glb"},
-                       {"origin", {chunk.origin.x(), chunk.origin.y(), chunk.origin.z()}},
+                       {"origin", triple(chunk.origin)},
                        {"bounds", bounds_of(chunk.bounds)},
-                       {"triangles", triangles}});
+                       {"triangles", chunk.triangles()}});
   }
-  Json counts = Json::object();
-  for (const auto& [role, count] : by_role)
-    counts[std::string(role)] = {{"objects", count.first}, {"triangles", count.second}};
 
-  Json manifest = {{"format", format_name},
-                   {"version", 1},
-                   {"rule", summary.rule},
-                   {"seed", summary.seed},
-                   {"origin", {summary.origin.x(), summary.origin.y()}},
-                   {"bounds", bounds_of(bounds)},
-                   {"counts", counts}};
-  if (summary.heightmap) manifest["heightmap"] = heightmap_of(*summary.heightmap);
+  Json manifest = {
+      {"format", format_name},    {"version", 1},
+      {"rule", summary.rule},     {"seed", summary.seed},
+      {"target", summary.target}, {"origin", {summary.origin.x(), summary.origin.y()}}};
+  totals.write_into(manifest);
+  if (summary.heightmap) manifest["heightmap"] = heightmap_of(*summary.heightmap, summary.target);
   if (const auto& [crs, zero, unit] = summary.frame; !crs.empty() || !zero.isZero(0))
     manifest["geography"] = {
         {"crs", crs}, {"zero", {zero.x(), zero.y()}}, {"unit", {unit.x(), unit.y()}}};
+  if (summary.shard) {
+    manifest["shard"] = {{"number", summary.shard->number},
+                         {"count", summary.shard->count},
+                         {"world", fmt::format("{:016x}", summary.world)},
+                         {"chunks", numbers},
+                         {"sizes", files}};
+  }
   manifest["chunks"] = std::move(entries);
-  manifest["files"] = files;
-  return manifest.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return finished(std::move(manifest), files);
 }
 
-std::vector<std::string> files_in_manifest(const std::filesystem::path& manifest) {
+std::vector<std::string> files_in_manifest(const fs::path& manifest) {
   std::error_code absent;
-  if (!std::filesystem::is_regular_file(manifest, absent)) return {};
+  if (!fs::is_regular_file(manifest, absent)) return {};
   try {
     const Json json = Json::parse(std::ifstream(manifest));
     if (json.at("format") != format_name) return {};
@@ -78,6 +191,17 @@ std::vector<std::string> files_in_manifest(const std::filesystem::path& manifest
   } catch (const Json::exception&) {
     return {};
   }
+}
+
+JoinedManifest join_manifests(std::span<const fs::path> shards) {
+  Joiner joiner;
+  for (const fs::path& folder : shards) try {
+      joiner.add(folder);
+    } catch (const Json::exception&) {
+      throw Problem(fmt::format("{} was not built with --shard, or its manifest is damaged",
+                                folder.string()));
+    }
+  return joiner.finish();
 }
 
 }  // namespace wayside

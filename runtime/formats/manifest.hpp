@@ -1,21 +1,30 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "runtime/formats/chunk.hpp"
-#include "runtime/formats/heightmap.hpp"
 #include "runtime/formats/projection.hpp"
+#include "runtime/formats/target.hpp"
+#include "runtime/geometry/chance.hpp"
 
 namespace wayside {
 
 inline constexpr const char* manifest_name = "manifest.json";
-
 inline constexpr const char* roads_name = "roads.json";
 
 struct HeightmapEntry {
   Lattice lattice;
   HeightmapFormat format;
+};
+
+/// One of several builds that each make some of a world's chunks.
+struct Shard {
+  std::size_t number = 1;  ///< From 1.
+  std::size_t count = 1;
+
+  [[nodiscard]] bool holds(std::size_t chunk) const { return chunk % count == number - 1; }
 };
 
 /// What a manifest says besides what the chunks do.
@@ -25,16 +34,33 @@ struct Summary {
   Vec2 origin = Vec2::Zero();  ///< The terrain's south-west corner.
   std::optional<HeightmapEntry> heightmap = {};
   MapFrame frame = {};
+  std::string_view target = "any";
+  std::optional<Shard> shard = {};
+  Key world = 0;  ///< The same in all shards of one build.
 
   // For a picture: what is best seen close up, and a driver's place and the one ahead of it.
   Eigen::AlignedBox3d focus = {};
   std::optional<std::array<Vec3, 2>> drive = {};
 };
 
+/// `chunks` has a place for each of the build's; those without meshes are left out. `files` has the
+/// size of each.
 std::string write_manifest(const Summary& summary, std::span<const ChunkContents> chunks,
-                           const std::vector<std::string>& files);
+                           const std::map<std::string, std::uintmax_t>& files);
 
 /// The files that a manifest lists, with itself. None if it is missing or is not one of ours.
 std::vector<std::string> files_in_manifest(const std::filesystem::path& manifest);
+
+struct JoinedManifest {
+  struct Origin {
+    std::filesystem::path path;
+    std::uintmax_t size;
+  };
+  std::string text;
+  std::map<std::string, Origin> files;
+};
+
+/// Throws a `Problem` unless the folders hold each shard of one build, once.
+JoinedManifest join_manifests(std::span<const std::filesystem::path> shards);
 
 }  // namespace wayside

@@ -22,11 +22,25 @@ fs::path folder_of(const fs::path& path, bool is_file) {
   return resolved(path).parent_path();
 }
 
+}  // namespace
+
 std::string staging_name(const std::string& file_name) {
   return ".wayside-" + file_name.substr(0, 200) + ".tmp";
 }
 
-}  // namespace
+void commit_folder(Staging& staging, const fs::path& folder, std::string_view manifest,
+                   std::span<const fs::path> inputs) {
+  staging.write(manifest_name, {&manifest, 1});
+  Staging::Terms terms{.inputs = inputs,
+                       .earlier = files_in_manifest(folder / manifest_name),
+                       .last = manifest_name};
+  // A user's own files may well have these names.
+  for (const auto& [name, size] : staging.sizes()) {
+    if (name == manifest_name || name == roads_name || name.starts_with("heightmap."))
+      terms.common.push_back(name);
+  }
+  staging.commit(terms);
+}
 
 void write_whole_file(const fs::path& path, std::string_view bytes,
                       std::span<const fs::path> inputs) {
@@ -62,8 +76,18 @@ void Output::add_chunk(std::size_t number, const Chunk& chunk) {
     const std::size_t size =
         std::reduce(contents.stream_sizes.begin(), contents.stream_sizes.end());
     spool_ranges_[number] = {spooled_.fetch_add(size), size};
+    check_glb_size(spool_ranges_[number].first + size);
     spool_->write_at(spool_ranges_[number].first, streams);
   }
+}
+
+std::optional<Key> Output::stamp_of(const std::string& chunk_name) const {
+  return is_folder() ? stamp_of_file(folder_ / (chunk_name + ".glb")) : std::nullopt;
+}
+
+void Output::keep_chunk(std::size_t number, const ChunkContents& contents) {
+  chunks_[number] = contents;
+  staging_.keep(contents.name + ".glb");
 }
 
 void Output::add_file(const std::string& name, std::string_view bytes) {
@@ -87,25 +111,14 @@ void Output::join_chunks() {
 }
 
 void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
-  std::erase_if(chunks_, [](const ChunkContents& chunk) { return chunk.meshes.empty(); });
-  Staging::Terms terms{inputs};
-  if (is_folder()) {
-    for (const Texture* texture : textures_of(chunks_)) {
-      if (!texture->is_decal) add_file(texture->file_name, texture->bytes);
-    }
-    add_file(manifest_name, write_manifest(summary, chunks_, staging_.names()));
-    terms.last = manifest_name;
-    terms.earlier = files_in_manifest(folder_ / manifest_name);
-    // These are names that a user's own files may well have.
-    for (const std::string& name : staging_.names()) {
-      const bool is_common = name == manifest_name || name == roads_name ||
-                             (summary.heightmap && name == summary.heightmap->format.file_name());
-      if (is_common && std::ranges::count(terms.earlier, name) == 0) terms.foreign.push_back(name);
-    }
-  } else {
+  if (!is_folder()) {
     join_chunks();
+    return staging_.commit({inputs});
   }
-  staging_.commit(terms);
+  for (const Texture* texture : textures_of(chunks_)) {
+    if (!texture->is_decal) add_file(texture->file_name, texture->bytes);
+  }
+  commit_folder(staging_, folder_, write_manifest(summary, chunks_, staging_.sizes()), inputs);
 }
 
 }  // namespace wayside

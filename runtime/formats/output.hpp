@@ -16,6 +16,8 @@ class Output final : public Sink {
   [[nodiscard]] bool is_folder() const override { return file_name_.empty(); }
   /// A chunk without nodes is left out.
   void add_chunk(std::size_t number, const Chunk& chunk) override;
+  [[nodiscard]] std::optional<Key> stamp_of(const std::string& chunk_name) const override;
+  void keep_chunk(std::size_t number, const ChunkContents& contents) override;
   void add_file(const std::string& name, std::string_view bytes) override;
   void commit(const Summary& summary, std::span<const std::filesystem::path> inputs) override;
 
@@ -32,6 +34,13 @@ class Output final : public Sink {
   std::atomic<std::size_t> spooled_ = 0;
   std::vector<std::pair<std::size_t, std::size_t>> spool_ranges_;
 };
+
+/// Of the hidden folder in which a file, or with no name a folder's files, wait to be complete.
+std::string staging_name(const std::string& file_name);
+
+/// Gives a folder its staged files and then their manifest, and removes those of the one before.
+void commit_folder(Staging& staging, const std::filesystem::path& folder, std::string_view manifest,
+                   std::span<const std::filesystem::path> inputs);
 
 /// Writes one file with the same care.
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes,

@@ -1,6 +1,8 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <tbb/parallel_for.h>
+
 #include <nlohmann/json.hpp>
 
 #include <utility>
@@ -31,25 +33,58 @@ class Writer {
     text_.push_back(']');
   }
 
-  /// To the millimetre.
-  void place(const Vec3& point) {
-    const Vec3 rounded = (point * 1000).array().round() / 1000;
-    exact(rounded, true);
+  /// The same, with many items written at once.
+  template <class Items, class Write>
+  void lines(const Items& items, const Write& write) {
+    constexpr std::size_t batch = 64;
+    std::vector<Writer> parts((items.size() + batch - 1) / batch);
+    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
+      for (std::size_t i = part * batch; i < std::min(items.size(), (part + 1) * batch); ++i) {
+        if (i % batch > 0) parts[part].text_.append(std::string_view(",\n"));
+        write(parts[part], items[i]);
+      }
+    });
+    list(parts, ",\n", [&](const Writer& part) { text_.append(part.text_); });
   }
 
+  /// To the millimetre.
+  void place(const Vec3& point) { exact((point * 1000).array().round() / 1000, true); }
+
   void exact(const Vec3& point, bool has_height) {
-    fmt::format_to(fmt::appender(text_), FMT_COMPILE("[{},{}"), point.x(), point.y());
-    if (has_height) fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), point.z());
+    for (int axis = 0; axis < (has_height ? 3 : 2); ++axis) {
+      text_.push_back(axis == 0 ? '[' : ',');
+      number(point[axis]);
+    }
     text_.push_back(']');
   }
 
   [[nodiscard]] std::string text() const { return fmt::to_string(text_); }
 
  private:
+  /// Most are whole millimetres, which are much quicker to write.
+  void number(double metres) {
+    const long millimetres = std::lrint(std::abs(metres) * 1000);
+    if (static_cast<double>(millimetres) / 1000 != std::abs(metres)) {
+      fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), metres);
+      return;
+    }
+    if (metres < 0) text_.push_back('-');
+    const fmt::format_int whole(millimetres / 1000);
+    text_.append(whole.data(), whole.data() + whole.size());
+    long rest = millimetres % 1000;
+    if (rest > 0) text_.push_back('.');
+    for (; rest > 0; rest = rest % 100 * 10) text_.push_back(static_cast<char>('0' + rest / 100));
+  }
   fmt::memory_buffer text_;
 };
 
-std::string in_quotes(const std::string& text) { return nlohmann::json(text).dump(); }
+std::string in_quotes(const std::string& text) {
+  const bool is_plain = std::ranges::all_of(
+      text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  return is_plain
+             ? '"' + text + '"'
+             : nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 void write_survey(Writer& out, const DrawnRoad& road) {
   out.print(R"(,"survey":{{"joins":"{}","bridge":{})", road.joins_at_points ? "points" : "anywhere",
@@ -99,17 +134,19 @@ std::string write_road_file(std::span<const RoadSource> sources, const Network& 
                             bool with_blocks) {
   Writer out;
   out.print(R"({{"roads":)");
-  out.list(sources, ",\n", [&](const RoadSource& source) { write_road(out, source.drawn); });
+  out.lines(sources,
+            [](Writer& line, const RoadSource& source) { write_road(line, source.drawn); });
   out.print(",\n\"junctions\":");
-  out.list(network.junctions, ",\n",
-           [&](const Junction& junction) { write_junction(out, junction, network.roads); });
+  out.lines(network.junctions, [&](Writer& line, const Junction& junction) {
+    write_junction(line, junction, network.roads);
+  });
   for (const bool is_deck : {true, false}) {
     std::vector<Stretch> stretches;
     std::ranges::copy_if(network.stretches, std::back_inserter(stretches),
                          [&](const Stretch& stretch) { return stretch.is_deck == is_deck; });
     out.print(",\n\"{}\":", is_deck ? "spans" : "stretches");
-    out.list(stretches, ",\n", [&](const Stretch& stretch) {
-      write_stretch(out, stretch, network.roads[stretch.road]);
+    out.lines(stretches, [&](Writer& line, const Stretch& stretch) {
+      write_stretch(line, stretch, network.roads[stretch.road]);
     });
   }
   if (with_blocks) {

@@ -17,6 +17,13 @@ class Sink {
   virtual void add_chunk(std::size_t number, const Chunk& chunk) = 0;
   virtual void add_file(const std::string& name, std::string_view bytes) = 0;
 
+  /// Something that changes whenever the sink's copy of a chunk may have. Nothing if it has none.
+  [[nodiscard]] virtual std::optional<Key> stamp_of(const std::string& /*chunk_name*/) const {
+    return std::nullopt;
+  }
+  /// Instead of `add_chunk`, where the stamp shows that the copy is right.
+  virtual void keep_chunk(std::size_t /*number*/, const ChunkContents& /*contents*/) {}
+
   /// The chunks' materials last until this returns.
   virtual void commit(const Summary& summary, std::span<const std::filesystem::path> inputs) = 0;
 };

@@ -5,10 +5,14 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace wayside {
 namespace fs = std::filesystem;
 namespace {
+
+/// Lists a folder's files while its manifest may be out of date, for the build after a killed one.
+constexpr const char* journal_name = ".wayside-journal";
 
 void require(const std::error_code& error, const fs::path& path) {
   if (error) throw Problem(fmt::format("cannot write {}: {}", path.string(), error.message()));
@@ -45,7 +49,8 @@ void check_replaceable(const fs::path& path, const Staging::Terms& terms) {
   };
   if (!fs::is_regular_file(path, absent)) refuse("it is not a plain file");
   if (is_input(path, terms.inputs)) refuse("it is an input of this build; choose another output");
-  if (std::ranges::count(terms.foreign, path.filename().string()) > 0)
+  const std::string name = path.filename();
+  if (std::ranges::count(terms.common, name) > 0 && std::ranges::count(terms.earlier, name) == 0)
     refuse("no earlier build wrote it; move it, or choose another output");
 }
 
@@ -101,14 +106,38 @@ void Staging::write(const std::string& name, std::span<const std::string_view> p
   file->close();
 }
 
-std::vector<std::string> Staging::names() const {
-  std::vector<std::string> names;
-  for (const auto& [name, path] : staged_) names.push_back(name);
-  return names;
+void Staging::keep(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  staged_[name].clear();
 }
 
-void Staging::commit(const Terms& terms) {
-  std::vector<std::string> order = names();
+std::map<std::string, std::uintmax_t> Staging::sizes() const {
+  std::map<std::string, std::uintmax_t> sizes;
+  for (const auto& [name, path] : staged_)
+    sizes[name] = fs::file_size(path.empty() ? folder_ / name : path);
+  return sizes;
+}
+
+void Staging::write_journal(const std::vector<std::string>& names) const {
+  std::string text;
+  for (const std::string& name : names) text += name + '\n';
+  File file(staging_ / journal_name, O_WRONLY | O_CREAT | O_EXCL,
+            (folder_ / journal_name).string());
+  file.write_at(0, std::array<std::string_view, 1>{text});
+  file.close();
+  std::error_code error;
+  fs::rename(staging_ / journal_name, folder_ / journal_name, error);
+  require(error, folder_ / journal_name);
+}
+
+void Staging::commit(Terms terms) {
+  const bool is_journalled = !terms.last.empty();
+  std::ifstream journal(is_journalled ? folder_ / journal_name : fs::path());
+  for (std::string name; std::getline(journal, name);) terms.earlier.push_back(name);
+  std::vector<std::string> order;
+  for (const auto& [name, path] : staged_) {
+    if (!path.empty()) order.push_back(name);
+  }
   std::ranges::stable_partition(order, [&](const std::string& name) { return name != terms.last; });
   std::vector<char> is_unchanged(order.size());
   tbb::parallel_for(std::size_t{0}, order.size(), [&](std::size_t i) {
@@ -118,17 +147,22 @@ void Staging::commit(const Terms& terms) {
     if (is_unchanged[i] == 0) check_replaceable(folder_ / order[i], terms);
   }
 
+  if (is_journalled && std::ranges::count(is_unchanged, 0) > 0) {
+    std::vector<std::string> names = terms.earlier;
+    names.insert(names.end(), order.begin(), order.end());
+    write_journal(names);
+  }
   std::error_code error;
   for (std::size_t i = 0; i < order.size(); ++i) {
     if (is_unchanged[i] == 0) fs::rename(staged_.at(order[i]), folder_ / order[i], error);
     require(error, folder_ / order[i]);
   }
   for (const std::string& name : terms.earlier) {
-    const bool is_plain = name.find('/') == std::string::npos && !name.starts_with('.') &&
-                          fs::is_regular_file(folder_ / name, error);
-    if (is_plain && !staged_.contains(name) && !is_input(folder_ / name, terms.inputs))
+    if (is_plain_name(name) && !staged_.contains(name) &&
+        fs::is_regular_file(folder_ / name, error) && !is_input(folder_ / name, terms.inputs))
       fs::remove(folder_ / name, error);
   }
+  if (is_journalled) fs::remove(folder_ / journal_name, error);
   created_folders_.clear();
 }
 

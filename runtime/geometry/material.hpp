@@ -29,7 +29,7 @@ struct Material {
   const Texture* roughness_map = nullptr;
   const Texture* occlusion_map = nullptr;
   const Texture* glow_map = nullptr;
-  const char* alpha_mode = "OPAQUE";
+  std::string_view alpha_mode = "OPAQUE";
   double alpha = 1;
   double alpha_cutoff = 0.5;
 };

@@ -34,6 +34,8 @@ struct Node {
   LoopId loop = 0;
   Location location = {};
 
+  std::vector<NodeId> folded = {};  ///< Of a constant that `op` gave: the arguments that it had.
+
   // What its value depends on, directly or not.
   InputSet inputs = 0;
   std::vector<LoopId> loops = {};

@@ -35,8 +35,7 @@ void around(Road& road, const Interval& interval, const Visit& visit) {
   }
 }
 
-void bank_road(Road& road, std::span<const Stretch> stretches, const Network& network,
-               std::span<const JunctionSurface> surfaces) {
+void bank_road(Road& road, std::span<const Stretch> stretches, const Network& network) {
   lean_into_bends(road);
   // Between two close junctions the nearer counts for more.
   struct Pull {
@@ -57,8 +56,9 @@ void bank_road(Road& road, std::span<const Stretch> stretches, const Network& ne
       if (distance != stretch.interval.from && distance != stretch.interval.to) continue;
       const Station mouth = road.at(distance);
       if (!stretch.is_deck)
-        pull_to(surfaces[id->junction].at(mouth.position).gradient.dot(right_of(mouth.heading)),
-                {distance, distance});
+        pull_to(
+            network.surfaces[id->junction].at(mouth.position).gradient.dot(right_of(mouth.heading)),
+            {distance, distance});
     }
   }
   for (std::size_t i = 0; i < pulls.size(); ++i) {
@@ -78,12 +78,12 @@ void bank_road(Road& road, std::span<const Stretch> stretches, const Network& ne
 
 }  // namespace
 
-void bank_roads(Network& network, std::span<const JunctionSurface> surfaces) {
+void bank_roads(Network& network) {
   tbb::parallel_for(std::size_t{0}, network.roads.size(), [&](std::size_t road) {
     const auto stretches = std::ranges::equal_range(
         network.stretches, road, {},
         [](const Stretch& stretch) -> std::size_t { return stretch.road; });
-    bank_road(network.roads[road], {stretches.begin(), stretches.end()}, network, surfaces);
+    bank_road(network.roads[road], {stretches.begin(), stretches.end()}, network);
   });
 }
 

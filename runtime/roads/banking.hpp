@@ -6,6 +6,6 @@
 namespace wayside {
 
 /// Leans roads into their bends, levels them on bridges, and near a junction tilts them with it.
-void bank_roads(Network& network, std::span<const JunctionSurface> surfaces);
+void bank_roads(Network& network);
 
 }  // namespace wayside

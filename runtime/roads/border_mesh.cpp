@@ -92,9 +92,13 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
     }
     ground.find_pads(grown(area, reach), lower);
     std::erase_if(lower, [&](const Pad* pad) {
-      const double lowest = pad->height - pad->tilt.cwiseAbs().dot(pad->half_size);
-      return std::ranges::none_of(
-          points, [&](const EdgePoint& point) { return point.position.z() > lowest + 0.5; });
+      // Most are the edge's own surface, going on.
+      const EdgePoint& nearest = *std::ranges::min_element(points, {}, [&](const EdgePoint& point) {
+        return (plan(point.position) - pad->centre).squaredNorm();
+      });
+      const double drop =
+          nearest.position.z() - pad->height - pad->tilt.dot(pad->local(plan(nearest.position)));
+      return std::abs(drop) < 0.45 || drop < -3;
     });
     for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i)
       fit_bed(beds[first + i], points[i], reach, lower);

@@ -89,26 +89,51 @@ std::vector<Arc> round_corners(const Line& line, const std::vector<double>& dist
   return arcs;
 }
 
+/// Each station's arc, and how far along that it is. They are even between anchors, which lie where
+/// the line enters a new square of the map, so that moving one of its points moves few stations.
+std::vector<std::pair<const Arc*, double>> space_stations(std::span<const Arc> arcs) {
+  static constexpr double square_size = 128;
+  constexpr double least_steps = 8;
+  const auto square_of = [](const Arc& arc) -> Vec2 {
+    return (arc.start / square_size).array().floor();
+  };
+  double left = 0;
+  for (const Arc& arc : arcs) left += arc.steps();
+  std::vector<std::pair<const Arc*, double>> places;
+  places.reserve(static_cast<std::size_t>(left * (1 + 1 / least_steps)) + 2);
+  for (const Arc* arc = arcs.data(); arc != arcs.data() + arcs.size();) {
+    double total = 0;
+    const Arc* end = arc;
+    do {
+      total += end++->steps();
+    } while (end != arcs.data() + arcs.size() && (std::min(total, left - total) < least_steps ||
+                                                  square_of(end[0]) == square_of(end[-1])));
+    left -= total;
+    const int count = static_cast<int>(std::max(1.0, std::ceil(total - 1e-6)));
+    double passed = 0;
+    for (int i = 0; i < count; ++i) {
+      const double wanted = total * i / count;
+      for (; arc + 1 != end && passed + arc->steps() < wanted; ++arc) passed += arc->steps();
+      places.emplace_back(arc, std::clamp((wanted - passed) / arc->steps(), 0.0, 1.0));
+    }
+    arc = end;
+  }
+  places.emplace_back(&arcs.back(), 1);
+  return places;
+}
+
 Road trace(const Line& line) {
   std::vector<double> distances = {0};
   for (std::size_t i = 1; i < line.points.size(); ++i) {
     distances.push_back(distances.back() + plan(line.points[i] - line.points[i - 1]).norm());
   }
   const std::vector<Arc> arcs = round_corners(line, distances);
-  double total = 0;
-  for (const Arc& arc : arcs) total += arc.steps();
-  const auto count = static_cast<std::size_t>(std::max(1.0, std::ceil(total - 1e-6)));
-
+  const auto places = space_stations(arcs);
   Road road{line.source, {}, line.is_closed};
-  road.stations.reserve(count + 1);
-  auto arc = arcs.begin();
-  double passed = 0;
+  road.stations.reserve(places.size());
   std::size_t point = 1;
   std::vector<std::size_t> passed_points;  // for each point, the first station beyond it
-  for (std::size_t i = 0; i <= count; ++i) {
-    const double wanted = total * static_cast<double>(i) / static_cast<double>(count);
-    for (; arc + 1 != arcs.end() && passed + arc->steps() < wanted; ++arc) passed += arc->steps();
-    const double t = std::clamp((wanted - passed) / arc->steps(), 0.0, 1.0);
+  for (const auto& [arc, t] : places) {
     Station& station = road.stations.emplace_back(arc->at(t));
     const double drawn = mix(arc->drawn.from, arc->drawn.to, t);
     while (point + 1 < distances.size() && distances[point] < drawn) ++point;
@@ -116,12 +141,12 @@ Road trace(const Line& line) {
         mix(line.points[point - 1].z(), line.points[point].z(),
             (drawn - distances[point - 1]) / (distances[point] - distances[point - 1]));
     station.level = line.levels[point];
-    passed_points.resize(point, i);
+    passed_points.resize(point, road.stations.size() - 1);
   }
   if (road.is_closed) road.stations.back() = road.stations.front();
   road.measure();
   if (!line.source->drawn.joins_at_points) return road;
-  passed_points.resize(line.points.size(), count);
+  passed_points.resize(line.points.size(), road.stations.size() - 1);
   for (std::size_t i = line.is_closed ? 1 : 0; i < line.points.size() - (line.is_closed ? 1 : 0);
        ++i)
     road.map_points.push_back({plan(line.points[i]), road.stations[passed_points[i]].distance});

@@ -169,25 +169,40 @@ std::vector<Junction> claim_junctions(std::span<const Road> roads,
   return first_claims(roads, contacts).junctions();
 }
 
-std::vector<Junction> find_junctions(std::span<const Road> roads,
-                                     std::span<const Contact> contacts) {
+std::vector<Junction> find_junctions(std::span<const Road> roads, std::span<const Contact> contacts,
+                                     std::vector<Key>* outlines) {
   Claims claims = first_claims(roads, contacts);
+  std::vector<Key> found_outlines;
 
   // An outline that reaches one of its own arms needs longer trims, which may join it to others.
   constexpr int attempts = 12;
   std::map<std::vector<Piece>, Junction> finished;
   for (int attempt = 0;; ++attempt) {
     std::vector<Junction> junctions = claims.junctions();
+    std::vector<char> has_failed(junctions.size());
+    std::vector<Key> keys(junctions.size());
     tbb::parallel_for(std::size_t{0}, junctions.size(), [&](std::size_t i) {
-      if (const auto known = finished.find(junctions[i].pieces); known != finished.end()) {
-        junctions[i] = std::move(known->second);
-      } else {
-        triangulate_junction(junctions[i], roads, attempt);
+      Junction& junction = junctions[i];
+      if (const auto known = finished.find(junction.pieces); known != finished.end()) {
+        junction = std::move(known->second);
+        return;
       }
+      junction.attempt = attempt;
+      junction.arms = list_arms(junction, roads);
+      if (outlines != nullptr &&
+          std::ranges::binary_search(*outlines, keys[i] = outline_key(junction, roads)))
+        return;
+      triangulate_junction(junction, roads);
+      has_failed[i] = static_cast<char>(junction.triangles.empty());
     });
-    const auto failed = std::ranges::find_if(
-        junctions, [](const Junction& junction) { return junction.triangles.empty(); });
-    if (failed == junctions.end()) return junctions;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (keys[i] != 0 && has_failed[i] == 0) found_outlines.push_back(keys[i]);
+    }
+    const auto failed = junctions.begin() + (std::ranges::find(has_failed, 1) - has_failed.begin());
+    if (failed == junctions.end()) {
+      if (outlines != nullptr) *outlines = std::move(found_outlines);
+      return junctions;
+    }
     if (attempt == attempts) {
       const Road& road = roads[failed->pieces.front().road];
       const Vec2 place = road.at(failed->pieces.front().interval.middle()).position;
@@ -197,8 +212,9 @@ std::vector<Junction> find_junctions(std::span<const Road> roads,
                   "move the roads there a little further apart");
     }
     finished.clear();
-    for (Junction& junction : junctions) {
-      if (!junction.triangles.empty()) {
+    for (std::size_t i = 0; i < junctions.size(); ++i) {
+      Junction& junction = junctions[i];
+      if (has_failed[i] == 0) {
         finished.emplace(std::vector(junction.pieces), std::move(junction));
         continue;
       }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <set>
 #include <utility>
@@ -66,8 +67,7 @@ class Designer {
     Heights heights = wished_;
     for (const double priority : priorities) {
       const auto is_now = [&](const Road& road) { return road.preset().priority == priority; };
-      low = graph_.envelope_over(std::move(low));
-      high = graph_.envelope_under(std::move(high));
+      envelop(low, high);
       limit(heights, low, high, is_now);
       smooth(heights, is_now, &low, &high);
       limit(heights, low, high, is_now);
@@ -135,6 +135,11 @@ class Designer {
     }
   }
 
+  void envelop(Heights& raised, Heights& lowered) const {
+    tbb::parallel_invoke([&] { raised = graph_.envelope_over(std::move(raised)); },
+                         [&] { lowered = graph_.envelope_under(std::move(lowered)); });
+  }
+
   template <class Visit>
   void each_station(const Visit& visit) {
     std::size_t node = 0;
@@ -166,8 +171,7 @@ class Designer {
       if (is_chosen(road))
         filled[node] = cut[node] = std::min(std::max(heights[node], low[node]), high[node]);
     });
-    filled = graph_.envelope_over(std::move(filled));
-    cut = graph_.envelope_under(std::move(cut));
+    envelop(filled, cut);
     each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
       if (is_chosen(road) && !road.drawn().keeps()) heights[node] = (filled[node] + cut[node]) / 2;
     });

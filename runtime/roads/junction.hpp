@@ -31,6 +31,9 @@ struct Kerb {
 
 /// Any paving that is not a plain ribbon: where roads meet, run too close, or turn too sharply.
 struct Junction {
+  /// How far up its arms, in metres, a road can have a bearing on it.
+  static constexpr double arm_reach = 40;
+
   std::vector<Piece> pieces;
   std::vector<Arm> arms = {};
   std::vector<Kerb> kerbs = {};
@@ -38,6 +41,8 @@ struct Junction {
   std::vector<Triangle> triangles = {};
   bool is_deck = false;
   bool is_cramped = false;  ///< Its gaps may be too narrow for its sidewalks.
+  bool is_raised = false;
+  int attempt = 0;  ///< The one that gives its outline.
   Vec3 centre = Vec3::Zero();
 };
 

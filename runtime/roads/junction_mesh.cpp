@@ -174,7 +174,7 @@ std::vector<Box2> edge_probes(const Junction& junction, std::span<const Road> ro
     for (std::size_t i = 1; i < kerb.vertices.size(); ++i)
       add(junction.vertices[kerb.vertices[i - 1]], junction.vertices[kerb.vertices[i]]);
   }
-  constexpr double reach = 40;
+  constexpr double reach = Junction::arm_reach;
   for (const Arm& arm : junction.arms) {
     const Road& road = roads[arm.road];
     const std::vector<Station> stations = road.between(

@@ -18,15 +18,6 @@ struct Mouth {
   Ring vertices;
 };
 
-std::vector<Arm> list_arms(const Junction& junction, std::span<const Road> roads) {
-  std::vector<Arm> arms;
-  for (const auto& [road, interval] : junction.pieces) {
-    if (interval.from > 0) arms.push_back({road, interval.from, false});
-    if (interval.to < roads[road].length()) arms.push_back({road, interval.to, true});
-  }
-  return arms;
-}
-
 /// Nothing unless the ring runs straight from one corner of the arm to the other.
 std::optional<Mouth> find_mouth(const Ring& ring, std::uint32_t number, const Ring& vertices) {
   constexpr double tolerance = 0.1;
@@ -124,7 +115,6 @@ std::vector<Vec2> inner_points(const Junction& junction, std::span<const Road> r
 }
 
 bool fill(Junction& junction, std::span<const Road> roads, const std::vector<Ring>& rings) {
-  junction.arms = list_arms(junction, roads);
   junction.kerbs.clear();
   std::vector<std::vector<Mouth>> mouths(rings.size());
   for (std::uint32_t number = 0; number < junction.arms.size(); ++number) {
@@ -161,7 +151,32 @@ bool fill(Junction& junction, std::span<const Road> roads, const std::vector<Rin
 
 }  // namespace
 
-void triangulate_junction(Junction& junction, std::span<const Road> roads, int attempt) {
+std::vector<Arm> list_arms(const Junction& junction, std::span<const Road> roads) {
+  std::vector<Arm> arms;
+  for (const auto& [road, interval] : junction.pieces) {
+    if (interval.from > 0) arms.push_back({road, interval.from, false});
+    if (interval.to < roads[road].length()) arms.push_back({road, interval.to, true});
+  }
+  return arms;
+}
+
+Key outline_key(const Junction& junction, std::span<const Road> roads) {
+  Digest digest(junction.attempt);
+  for (const auto& [number, interval] : junction.pieces) {
+    const Road& road = roads[number];
+    const Preset& preset = road.preset();
+    digest.add(interval.from, interval.to, interval.to == road.length(), road.is_closed,
+               preset.section, preset.border.sidewalk, preset.kerb_radius);
+    for (const Station& station :
+         road.around({interval.from - station_step, interval.to + station_step}))
+      digest.add(std::array{station.position.x(), station.position.y(), station.heading.x(),
+                            station.heading.y(), station.distance});
+  }
+  return digest.key();
+}
+
+void triangulate_junction(Junction& junction, std::span<const Road> roads) {
+  const int attempt = junction.attempt;
   if (const std::optional<Ring> ring = simple_footprint(junction, roads);
       ring && fill(junction, roads, {*ring}))
     return;

@@ -119,7 +119,7 @@ void raise_junction(Junction& junction, const JunctionSurface& surface,
   }
 
   const BoxTree tree(reaches);
-  junction.centre = Vec3::Zero();
+
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const Vec2 point = plan(vertices[i]);
     double total = 1;
@@ -133,8 +133,8 @@ void raise_junction(Junction& junction, const JunctionSurface& surface,
       rise += weight * misfit.at(fraction);
     });
     if (!is_exact[i]) vertices[i].z() = snapped(vertices[i].z() + rise / total);
-    junction.centre += vertices[i] / static_cast<double>(vertices.size());
   }
+  junction.is_raised = true;
 }
 
 }  // namespace wayside

@@ -17,8 +17,8 @@ constexpr double median_kerb = 0.2;
 
 class Painter {
  public:
-  Painter(std::span<const Station> stations, const Preset& preset)
-      : stations_(stations), preset_(preset), lifts_(stations.size(), paint_lift) {
+  Painter(std::span<const Station> stations, const Preset& preset, double start)
+      : stations_(stations), preset_(preset), start_(start), lifts_(stations.size(), paint_lift) {
     // A twisted quad's two triangles stand off its smooth surface by a quarter of the twist.
     double widest = 0;
     for (std::size_t i = 1; i < preset.section.size(); ++i)
@@ -67,7 +67,7 @@ class Painter {
           raised(-right_of(station.heading) * station.bank - station.heading * station.grade, 1);
       for (const Vec2& column : columns_)
         mesh.add_vertex(station.point(column.x(), column.y() + lift), normal,
-                        {column.x(), -station.distance});
+                        {column.x(), start_ - station.distance});
     });
     mesh.add_grid(rows, columns_.size());
   }
@@ -75,6 +75,7 @@ class Painter {
  private:
   std::span<const Station> stations_;
   const Preset& preset_;
+  double start_;  ///< Where textures do.
   std::vector<double> lifts_;
   std::vector<Vec2> columns_;
 };
@@ -256,7 +257,7 @@ void add_median(const Painter& painter, const Preset& preset, const Interval& ru
               std::abs(offset) < half ? median_height * std::min(1.0, swell * 3) : 0;
           mesh.add_vertex(station.point(offset * swell, preset.rise_at(half * swell) + rise),
                           paving_normal(station, preset, preset.section.size() / 2),
-                          {offset * swell, -station.distance});
+                          {offset * swell, run.from - station.distance});
         }
       });
       mesh.add_grid(rows, 2);
@@ -274,7 +275,7 @@ void add_markings(const Network& network, const Stretch& stretch, std::span<cons
                   MeshSet& meshes) {
   const Road& road = network.roads[stretch.road];
   const Preset& preset = road.preset();
-  Painter painter(stations, preset);
+  Painter painter(stations, preset, stretch.run.from);
   Interval run = stretch.run;
   for (const std::optional<ArmId>& id : stretch.arms) {
     if (!id) continue;

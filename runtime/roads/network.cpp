@@ -11,6 +11,7 @@
 #include "runtime/roads/find_junctions.hpp"
 #include "runtime/roads/gaps.hpp"
 #include "runtime/roads/heights.hpp"
+#include "runtime/roads/junction_outline.hpp"
 #include "runtime/roads/junction_surface.hpp"
 #include "runtime/roads/levels.hpp"
 #include "runtime/roads/make_room.hpp"
@@ -73,6 +74,16 @@ void wish_heights(Road& road, const Heightfield* land) {
   measure_grades(road);
 }
 
+Vec3 centre_of(const Junction& junction, std::span<const Road> roads) {
+  Vec3 sum = Vec3::Zero();
+  double length = 0;
+  for (const auto& [road, interval] : junction.pieces) {
+    sum += roads[road].at(interval.middle()).point(0, 0) * interval.length();
+    length += interval.length();
+  }
+  return sum / length;
+}
+
 /// Traffic stops where it enters a junction of three or more arms, unless its road is the main one:
 /// of the highest priority there, and crossed by no other of that priority.
 void settle_right_of_way(Junction& junction, std::span<const Road> roads) {
@@ -106,7 +117,7 @@ std::string extent_of(const Lattice& land) {
 }
 
 Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
-                     Diagnostics& warnings) {
+                     Diagnostics& warnings, std::vector<Key>* outlines) {
   Network network;
   std::vector<Road>& roads = network.roads;
   roads = trace_centre_lines(sources);
@@ -121,22 +132,43 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   settle_levels(roads, contacts, warnings);
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
   std::vector<double> heights;
-  tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts); },
+  tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts, outlines); },
                        [&] { heights = design_heights(roads, contacts); });
   set_heights(roads, heights, contacts, warnings);
   network.stretches = find_stretches(roads, network.junctions, contacts);
 
-  std::vector<JunctionSurface> surfaces(network.junctions.size());
-  tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t i) {
-    surfaces[i] = JunctionSurface(network.junctions[i], roads);
+  network.surfaces.resize(network.junctions.size());
+  tbb::parallel_for(std::size_t{0}, network.junctions.size(), [&](std::size_t i) {
+    Junction& junction = network.junctions[i];
+    network.surfaces[i] = JunctionSurface(junction, roads);
+    junction.centre = centre_of(junction, roads);
+    settle_right_of_way(junction, roads);
   });
-  bank_roads(network, surfaces);
-  tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t i) {
-    raise_junction(network.junctions[i], surfaces[i], roads);
-    settle_right_of_way(network.junctions[i], roads);
-  });
-  network.pads = lay_pads(network, surfaces);
+  bank_roads(network);
   return network;
+}
+
+std::vector<Pad> detail_network(Network& network, const std::vector<bool>& is_wanted) {
+  const std::size_t stretches = network.stretches.size();
+  std::vector<std::vector<Pad>> groups(is_wanted.size());
+  tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t i) {
+    if (!is_wanted[i]) return;
+    if (i < stretches) {
+      groups[i] = pads_under(network.stretches[i], network.roads[network.stretches[i].road]);
+      return;
+    }
+    Junction& junction = network.junctions[i - stretches];
+    if (junction.triangles.empty()) triangulate_junction(junction, network.roads);
+    if (!junction.is_raised)
+      raise_junction(junction, network.surfaces[i - stretches], network.roads);
+    groups[i] = pads_under(junction, network.surfaces[i - stretches], network.roads);
+  });
+  std::size_t count = 0;
+  for (const std::vector<Pad>& group : groups) count += group.size();
+  std::vector<Pad> pads;
+  pads.reserve(count);
+  for (const std::vector<Pad>& group : groups) pads.insert(pads.end(), group.begin(), group.end());
+  return pads;
 }
 
 }  // namespace wayside

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/heightfield.hpp"
-#include "runtime/roads/junction.hpp"
+#include "runtime/roads/junction_surface.hpp"
 #include "runtime/schema/diagnostic.hpp"
 #include "runtime/terrain/pad.hpp"
 
@@ -29,14 +30,19 @@ struct Network {
   std::vector<Road> roads;
   std::vector<Junction> junctions;
   std::vector<Stretch> stretches;
-  std::vector<Pad> pads;
+  std::vector<JunctionSurface> surfaces;  ///< One for each junction.
 };
 
 /// For the hint of a message about something that lies off a terrain.
 std::string extent_of(const Lattice& land);
 
 /// The sources must outlive the result. No land is level ground at height 0, without bounds.
+/// `outlines` is as for `find_junctions`.
 Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
-                     Diagnostics& warnings);
+                     Diagnostics& warnings, std::vector<Key>* outlines = nullptr);
+
+/// Finishes the meshes of some junctions, and gives the pads under those and some stretches. The
+/// flags are for the stretches, then the junctions.
+std::vector<Pad> detail_network(Network& network, const std::vector<bool>& is_wanted);
 
 }  // namespace wayside

@@ -1,7 +1,5 @@
 #include "runtime/roads/pads.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include "runtime/geometry/box_tree.hpp"
 #include "runtime/roads/junction_mesh.hpp"
 
@@ -32,6 +30,20 @@ std::size_t plain_run(std::span<const Station> stations, double half_width) {
   return count;
 }
 
+/// The smallest pad with a station's heading that covers some points of a junction.
+Pad pad_around(std::span<const Vec3> points, const Station& station, const Preset& preset,
+               const Junction& junction, const JunctionSurface& surface) {
+  Pad pad = empty_pad(station, preset, junction.is_deck);
+  Box2 extent;
+  for (const Vec3& point : points) extent.extend(pad.local(plan(point)));
+  pad.centre += right_of(pad.heading) * extent.center().x() + pad.heading * extent.center().y();
+  pad.tilt = pad.local(pad.centre + surface.at(pad.centre).gradient);
+  for (const Vec3& point : points) pad.cover(point);
+  return pad;
+}
+
+}  // namespace
+
 std::vector<Pad> pads_under(const Stretch& stretch, const Road& road) {
   const Preset& preset = road.preset();
   const double half_width = preset.outer_half_width();
@@ -51,18 +63,6 @@ std::vector<Pad> pads_under(const Stretch& stretch, const Road& road) {
     stations = stations.subspan(run.size() - 1);
   }
   return pads;
-}
-
-/// The smallest pad with a station's heading that covers some points of a junction.
-Pad pad_around(std::span<const Vec3> points, const Station& station, const Preset& preset,
-               const Junction& junction, const JunctionSurface& surface) {
-  Pad pad = empty_pad(station, preset, junction.is_deck);
-  Box2 extent;
-  for (const Vec3& point : points) extent.extend(pad.local(plan(point)));
-  pad.centre += right_of(pad.heading) * extent.center().x() + pad.heading * extent.center().y();
-  pad.tilt = pad.local(pad.centre + surface.at(pad.centre).gradient);
-  for (const Vec3& point : points) pad.cover(point);
-  return pad;
 }
 
 /// Each triangle goes to the nearest of some places along the roads, and each place gets a pad.
@@ -116,25 +116,6 @@ std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& sur
   for (const auto& [station, preset, corners] : places) {
     if (!corners.empty()) pads.push_back(pad_around(corners, station, *preset, junction, surface));
   }
-  return pads;
-}
-
-}  // namespace
-
-std::vector<Pad> lay_pads(const Network& network, std::span<const JunctionSurface> surfaces) {
-  const std::size_t stretch_count = network.stretches.size();
-  std::vector<std::vector<Pad>> groups(stretch_count + network.junctions.size());
-  tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t i) {
-    groups[i] = i < stretch_count
-                    ? pads_under(network.stretches[i], network.roads[network.stretches[i].road])
-                    : pads_under(network.junctions[i - stretch_count], surfaces[i - stretch_count],
-                                 network.roads);
-  });
-  std::size_t count = 0;
-  for (const std::vector<Pad>& group : groups) count += group.size();
-  std::vector<Pad> pads;
-  pads.reserve(count);
-  for (const std::vector<Pad>& group : groups) pads.insert(pads.end(), group.begin(), group.end());
   return pads;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "runtime/roads/junction_surface.hpp"
 #include "runtime/roads/network.hpp"
 
 namespace wayside {
 
-/// Pads that between them lie under all paving and sidewalks.
-std::vector<Pad> lay_pads(const Network& network, std::span<const JunctionSurface> surfaces);
+// Pads that between them lie under all of a part's paving and sidewalks.
+
+std::vector<Pad> pads_under(const Stretch& stretch, const Road& road);
+std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& surface,
+                            std::span<const Road> roads);
 
 }  // namespace wayside

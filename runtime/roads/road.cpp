@@ -13,9 +13,22 @@ Station mix(const Station& a, const Station& b, double t) {
 }
 
 std::size_t Road::segment_at(double distance) const {
-  const auto after = std::ranges::upper_bound(stations.begin() + 1, stations.end() - 1, distance,
-                                              {}, &Station::distance);
-  return static_cast<std::size_t>(after - stations.begin()) - 1;
+  // Stations are spaced about evenly, so a few guesses in proportion beat halving a long road.
+  std::size_t low = 0;
+  std::size_t high = stations.size() - 1;
+  for (int guess = 0; guess < 3 && high - low > 8; ++guess) {
+    const double share =
+        (distance - stations[low].distance) / (stations[high].distance - stations[low].distance);
+    const std::size_t middle = low + 2 +
+                               static_cast<std::size_t>((share > 0 ? std::min(share, 1.0) : 0) *
+                                                        static_cast<double>(high - low - 4));
+    for (const std::size_t probe : {middle - 2, middle + 2}) {
+      if (probe > low && probe < high) (stations[probe].distance <= distance ? low : high) = probe;
+    }
+  }
+  const Station* after = std::ranges::upper_bound(&stations[low + 1], &stations[high], distance, {},
+                                                  &Station::distance);
+  return static_cast<std::size_t>(after - stations.data()) - 1;
 }
 
 Station Road::at(double distance) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include <memory>
 
 #include "runtime/roads/drawn_road.hpp"
@@ -28,6 +30,9 @@ struct Station {
   double turned = 0;  ///< To the left since the road's start, in radians.
 
   Level level = {};
+
+  /// The size of all before `level`, which has no gaps and so can be hashed.
+  static constexpr std::size_t measured_bytes = 10 * sizeof(double);
 
   /// The point `offset` to the right, `rise` over the banked plane.
   [[nodiscard]] Vec3 point(double offset, double rise) const {
@@ -77,6 +82,10 @@ struct Road {
   /// The stations in an interval, with one at each of its ends.
   [[nodiscard]] std::vector<Station> between(const Interval& interval) const;
 
+  /// Its own stations, from the last at or before an interval to the first beyond it.
+  [[nodiscard]] std::span<const Station> around(const Interval& interval) const {
+    return {&stations[segment_at(interval.from)], &stations[segment_at(interval.to) + 1] + 1};
+  }
   /// An interval as a road of its own.
   [[nodiscard]] Road part(const Interval& interval) const;
 

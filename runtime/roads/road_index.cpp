@@ -35,18 +35,18 @@ RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
     first_runs_.push_back(runs_.size());
     const auto segments = static_cast<std::uint32_t>(stations.size() - 1);
     for (std::uint32_t first = 0; first < segments; first += run_length) {
-      const Run& run = runs_.emplace_back(Run{road, first, std::min(first + run_length, segments)});
+      Run& run = runs_.emplace_back(Run{road, first, std::min(first + run_length, segments)});
       Box2 box;
       for (std::uint32_t i = run.first; i <= run.end; ++i) box.extend(stations[i].position);
-      boxes.push_back(grown(box, roads[road].preset().outer_half_width()));
+      boxes.push_back(run.box = grown(box, roads[road].preset().outer_half_width()));
     }
   }
-  tree_ = BoxTree(boxes);
+  const BoxTree tree(boxes);
   // Most runs are alone, and then their stations need no search.
   tbb::parallel_for(std::size_t{0}, runs_.size(), [&](std::size_t i) {
     Run& run = runs_[i];
-    tree_.each_in(grown(boxes[i], widest_gap), [&](std::uint32_t other) {
-      run.has_company = run.has_company || may_meet(run, runs_[other]);
+    tree.each_in(grown(boxes[i], widest_gap), [&](std::uint32_t other) {
+      if (may_meet(run, runs_[other])) run.company.push_back(other);
     });
   });
 }
@@ -64,12 +64,14 @@ void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double g
                                 std::vector<Neighbour>& found) const {
   found.clear();
   const std::vector<Station>& stations = roads_[road].stations;
-  if (!runs_[first_runs_[road] + std::min(number, stations.size() - 2) / run_length].has_company)
-    return;
+  const Run& own = runs_[first_runs_[road] + std::min(number, stations.size() - 2) / run_length];
+  if (own.company.empty()) return;
   const Station& station = stations[number];
   const double own_reach = roads_[road].preset().outer_half_width() + gap;
-  tree_.each_in(box_around(station.position, own_reach), [&](std::uint32_t index) {
+  const Box2 area = box_around(station.position, own_reach);
+  for (const std::uint32_t index : own.company) {
     const Run& run = runs_[index];
+    if (!run.box.intersects(area)) continue;
     const Road& other = roads_[run.road];
     const double reach = own_reach + other.preset().outer_half_width();
     for (std::uint32_t segment = run.first; segment < run.end; ++segment) {
@@ -92,7 +94,7 @@ void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double g
         *pass = {run.road, segment, mix(a, b, t), distance};
       }
     }
-  });
+  }
 }
 
 }  // namespace wayside

@@ -37,7 +37,8 @@ class RoadIndex {
     std::uint32_t road;
     std::uint32_t first;
     std::uint32_t end;
-    bool has_company = false;
+    Box2 box = {};
+    std::vector<std::uint32_t> company = {};  ///< The runs that its stations may be near.
   };
 
   [[nodiscard]] bool may_meet(const Run& a, const Run& b) const;
@@ -45,7 +46,6 @@ class RoadIndex {
   std::span<const Road> roads_;
   std::vector<Run> runs_;
   std::vector<std::size_t> first_runs_;  ///< Of each road.
-  BoxTree tree_;
 };
 
 }  // namespace wayside

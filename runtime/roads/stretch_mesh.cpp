@@ -48,11 +48,11 @@ std::vector<Station> thinned(std::vector<Station> stations, const Preset& preset
   return stations;
 }
 
-void add_paving(std::span<const Station> stations, const Preset& preset, Mesh& mesh) {
+void add_paving(std::span<const Station> stations, const Preset& preset, double start, Mesh& mesh) {
   for (const Station& station : stations) {
     for (std::size_t i = 0; i < preset.section.size(); ++i) {
       mesh.add_vertex(paving_vertex(station, preset, i), paving_normal(station, preset, i),
-                      {preset.section[i].x() + preset.half_width(), -station.distance});
+                      {preset.section[i].x() + preset.half_width(), start - station.distance});
     }
   }
   mesh.add_grid(stations.size(), preset.section.size());
@@ -67,13 +67,17 @@ void add_stretch(const Network& network, const Stretch& stretch, const Interval&
   const std::vector<Station> stations =
       stretch.is_deck ? road.between(part) : thinned(road.between(part), preset, earthworks);
   const Earthworks* ground = stretch.is_deck ? nullptr : &earthworks;
-  add_paving(stations, preset,
+  // Textures start anew at each junction, so that a change further up the road moves none here.
+  const double start = stretch.run.from;
+  add_paving(stations, preset, start,
              meshes[{stretch.is_deck ? "deck" : "road", preset.name, preset.surface}]);
 
   std::vector<EdgePoint> edge(stations.size());
   for (const bool is_right : {true, false}) {
-    for (std::size_t i = 0; i < edge.size(); ++i)
+    for (std::size_t i = 0; i < edge.size(); ++i) {
       edge[i] = edge_point(stations[is_right ? i : edge.size() - 1 - i], preset, is_right);
+      edge[i].distance -= is_right ? start : -start;
+    }
     add_border(edge, preset, ground, meshes);
   }
   if (!road.is_closed && part.from == 0)

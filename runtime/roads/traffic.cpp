@@ -9,20 +9,6 @@ constexpr double vehicle_height = 4.2;
 constexpr double edge_strip = 0.38;   // where parapets may stand
 constexpr double widest_bridge = 25;  // beyond its paving
 
-Box2 bounds_of(const Road& road, const Interval& interval) {
-  Box2 box;
-  const std::size_t last = road.segment_at(interval.to) + 1;
-  for (std::size_t i = road.segment_at(interval.from); i <= last; ++i)
-    box.extend(road.stations[i].position);
-  return grown(box, road.preset().half_width());
-}
-
-Box2 bounds_of(const Junction& junction) {
-  Box2 box;
-  for (const Vec3& vertex : junction.vertices) box.extend(plan(vertex));
-  return box;
-}
-
 void add_paving(const Station& from, const Station& to, const Preset& preset,
                 std::vector<Sheet::Face>& faces) {
   for (std::size_t i = 1; i < preset.section.size(); ++i) {
@@ -86,44 +72,24 @@ void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
   mesh.indices.resize(kept);
 }
 
-TrafficIndex::TrafficIndex(const Network& network) : network_(network) {
-  if (std::ranges::none_of(network.stretches, &Stretch::is_deck) &&
-      std::ranges::none_of(network.junctions, &Junction::is_deck))
-    return;
-  std::vector<Box2> boxes;
-  for (const Stretch& stretch : network.stretches)
-    boxes.push_back(bounds_of(network.roads[stretch.road], stretch.interval));
-  for (const Junction& junction : network.junctions) boxes.push_back(bounds_of(junction));
-  tree_ = BoxTree(boxes);
-}
-
-Traffic TrafficIndex::around(const Stretch& span) const {
-  return near(bounds_of(network_.roads[span.road], span.interval), &span);
-}
-
-Traffic TrafficIndex::around(const Junction& junction) const {
-  return near(bounds_of(junction), nullptr);
-}
-
-Traffic TrafficIndex::near(const Box2& bounds, const Stretch* left_out) const {
+Traffic traffic_around(const Network& network, const NetworkIndex& index, const Box2& bounds,
+                       const Stretch* span) {
   const Box2 area = grown(bounds, widest_bridge);
   std::vector<Sheet::Face> faces;
-  tree_.each_in(area, [&](std::uint32_t index) {
-    if (index >= network_.stretches.size()) {
-      const Junction& junction = network_.junctions[index - network_.stretches.size()];
-      std::ranges::copy_if(faces_of(junction), std::back_inserter(faces),
+  for (const std::uint32_t part : index.parts_in(area)) {
+    if (part >= network.stretches.size()) {
+      std::ranges::copy_if(faces_of(network.junctions[part - network.stretches.size()]),
+                           std::back_inserter(faces),
                            [&](const Sheet::Face& face) { return area.contains(plan(face[0])); });
-      return;
+    } else if (const Stretch& stretch = network.stretches[part]; &stretch != span) {
+      const Road& road = network.roads[stretch.road];
+      const std::vector<Station> stations = road.between(stretch.interval);
+      for (std::size_t i = 1; i < stations.size(); ++i) {
+        if (area.contains(stations[i].position))
+          add_paving(stations[i - 1], stations[i], road.preset(), faces);
+      }
     }
-    const Stretch& stretch = network_.stretches[index];
-    const Road& other = network_.roads[stretch.road];
-    if (&stretch == left_out) return;
-    const std::vector<Station> stations = other.between(stretch.interval);
-    for (std::size_t i = 1; i < stations.size(); ++i) {
-      if (area.contains(stations[i].position))
-        add_paving(stations[i - 1], stations[i], other.preset(), faces);
-    }
-  });
+  }
   return Traffic(std::move(faces));
 }
 

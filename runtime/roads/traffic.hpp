@@ -2,7 +2,7 @@
 
 #include "runtime/geometry/mesh.hpp"
 #include "runtime/geometry/sheet.hpp"
-#include "runtime/roads/network.hpp"
+#include "runtime/roads/network_index.hpp"
 
 namespace wayside {
 
@@ -24,19 +24,8 @@ class Traffic {
   Sheet paving_;
 };
 
-/// Finds the traffic round a network's bridges. The network must outlive it.
-class TrafficIndex {
- public:
-  explicit TrafficIndex(const Network& network);
-
-  /// But for that on the span itself.
-  [[nodiscard]] Traffic around(const Stretch& span) const;
-  [[nodiscard]] Traffic around(const Junction& junction) const;
-
- private:
-  [[nodiscard]] Traffic near(const Box2& bounds, const Stretch* left_out) const;
-  const Network& network_;
-  BoxTree tree_;  ///< The stretches, then the junctions.
-};
+/// The traffic near a bridge that has these bounds, but for that on its own `span`.
+Traffic traffic_around(const Network& network, const NetworkIndex& index, const Box2& bounds,
+                       const Stretch* span);
 
 }  // namespace wayside

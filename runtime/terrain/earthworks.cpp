@@ -12,7 +12,6 @@ Number bank_rise(Number distance, Number slope) {
   return distance * (slope + distance / 60);
 }
 
-constexpr double longest_bank = 80;
 constexpr float far = 1e9F;
 
 }  // namespace
@@ -20,10 +19,7 @@ constexpr float far = 1e9F;
 Earthworks::Earthworks(const Heightfield* land, int refinement, double tolerance,
                        std::span<const Pad> pads)
     : land_(land), refinement_(refinement), tolerance_(tolerance), pads_(pads) {
-  if (land != nullptr) {
-    lattice_ = {land->origin, land->cell / refinement, (land->columns - 1) * refinement + 1,
-                (land->rows - 1) * refinement + 1};
-  }
+  if (land != nullptr) lattice_ = refined(*land, refinement);
   const auto index_paving = [&] {
     std::vector<Box2> boxes(pads.size());
     std::ranges::transform(pads, boxes.begin(),
@@ -109,7 +105,8 @@ double Earthworks::reach_of(const Pad& pad) const {
 
 bool Earthworks::is_near_road(const Box2& area) const {
   constexpr double roadside = 16;  // metres
-  return paved_.has_any_in(grown(area, roadside)) || shaping_.has_any_in(area);
+  return paved_.has_any_in(grown(area, roadside + 2 * lattice_.cell.maxCoeff())) ||
+         shaping_.has_any_in(area);
 }
 
 void Earthworks::shape(int first_column, int first_row, int columns, int rows, Patch& patch) const {

@@ -18,6 +18,11 @@ struct Patch : Heightfield {
   Demands demands = {};
 };
 
+inline Lattice refined(const Lattice& lattice, int parts) {
+  return {lattice.origin, lattice.cell / parts, (lattice.columns - 1) * parts + 1,
+          (lattice.rows - 1) * parts + 1};
+}
+
 /// The terrain with cuttings and embankments. A sample is made of the least of the ceilings and the
 /// greatest of the floors that reach it, so patches agree where they meet, in any order. One road's
 /// bank never takes the ground from under another.
@@ -26,6 +31,8 @@ class Earthworks final : public Ground {
   /// How far the terrain lies under the paving, and how much of that its mesh may use up.
   static constexpr double depth = 0.14;
   static constexpr float tolerance_near_paving = 0.1F;
+
+  static constexpr double longest_bank = 80;
 
   /// Each cell of `land` is split `refinement` times each way. No land is level ground at 0.
   Earthworks(const Heightfield* land, int refinement, double tolerance, std::span<const Pad> pads);

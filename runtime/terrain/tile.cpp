@@ -186,15 +186,4 @@ GroundSample Tile::sample(const Vec2& point) const {
   return {height(apex) + rise.dot(at - apex.cast<double>()), rise.cwiseQuotient(lattice_.cell)};
 }
 
-void Tile::copy_to(Heightfield& whole) const {
-  // A border belongs to the tile that starts with it, so that no two threads write one sample.
-  const Corner last = first_ + size_;
-  const int columns = size_.x() + (last.x() == whole.columns - 1 ? 1 : 0);
-  const int rows = size_.y() + (last.y() == whole.rows - 1 ? 1 : 0);
-  for (int y = 0; y < rows; ++y) {
-    std::copy_n(&patch_.heights[in_patch({0, y})], columns,
-                &whole.heights[whole.index(first_.x(), first_.y() + y)]);
-  }
-}
-
 }  // namespace wayside

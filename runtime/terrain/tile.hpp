@@ -37,8 +37,10 @@ class Tile {
   /// On the very triangles of the mesh.
   [[nodiscard]] GroundSample sample(const Vec2& point) const;
 
-  /// Writes its samples into a heightfield that has the earthworks' lattice.
-  void copy_to(Heightfield& whole) const;
+  /// Its shaped samples, if the lattice is the land's own.
+  [[nodiscard]] std::span<const float> row(int number) const {
+    return {&patch_.heights[in_patch({0, number})], cells + 1};
+  }
 
  private:
   using Corner = Eigen::Vector2i;

@@ -204,7 +204,7 @@ TEST_F(Maps, AMotorwayKeepsItsLanesThroughAMerge) {
                          std::abs(middle.z() - junction.top(plan(middle) + Vec2(0.001, 0.002)) -
                                   0.012) < 0.005;
                 }),
-            10);
+            6);
 }
 
 TEST_F(Maps, AWallStandsBetweenCloseRoadsOnAHillside) {

@@ -103,7 +103,7 @@ TEST_F(TerrainFiles, VoidsAreFilledFromAroundThem) {
           grid(fmt::format("{}{}", utm, header), 60, 60, [&, nodata = value](int column, int row) {
             return std::hypot(column - 30, row - 28) < 17 ? nodata : slope(column, row);
           }));
-    translate("-ot Float32 land.asc land.tif");
+    translate("-oo DATATYPE=Float32 land.asc land.tif");
     for (const char* file : {"land.asc", "land.tif"}) {
       for (const Face& face : land(file)) {
         ASSERT_NEAR(face[0].z(), 100 + (2 * face[0].x() + face[0].y()) / 30, 0.5) << file << value;

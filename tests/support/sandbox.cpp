@@ -15,7 +15,8 @@ std::string read_file(const fs::path& path) {
 }
 
 std::string shell(const std::string& command) {
-  FILE* pipe = popen(fmt::format("({}) 2>&1", command).c_str(), "r");
+  FILE* pipe = popen(
+      fmt::format("PATH='{}':$PATH; ({}) 2>&1", WAYSIDE_PROGRAM_FOLDER, command).c_str(), "r");
   std::string printed;
   for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) printed += static_cast<char>(byte);
   if (pclose(pipe) != 0) throw std::runtime_error(fmt::format("`{}` failed: {}", command, printed));

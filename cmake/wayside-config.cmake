@@ -1,0 +1,15 @@
+include(${CMAKE_CURRENT_LIST_DIR}/wayside-program.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/add_world.cmake)
+
+# A project that only builds worlds needs no compiler, and none of what the libraries do.
+set(wayside_lacking "the CXX language")
+if(CMAKE_CXX_COMPILER_LOADED)
+  set(wayside_need QUIET)
+  include(${CMAKE_CURRENT_LIST_DIR}/linked_libraries.cmake)
+endif()
+if(NOT wayside_lacking)
+  include(${CMAKE_CURRENT_LIST_DIR}/wayside-libraries.cmake)
+elseif(${CMAKE_FIND_PACKAGE_NAME}_FIND_REQUIRED_libraries)
+  set(${CMAKE_FIND_PACKAGE_NAME}_FOUND FALSE)
+  set(${CMAKE_FIND_PACKAGE_NAME}_NOT_FOUND_MESSAGE "Wayside's libraries need: ${wayside_lacking}")
+endif()

@@ -1,0 +1,196 @@
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "compiler/commands/reporting.hpp"
+#include "runtime/build/rule_digests.hpp"
+#include "runtime/formats/files.hpp"
+#include "runtime/formats/glb.hpp"
+#include "runtime/formats/graph_file.hpp"
+#include "runtime/formats/sink.hpp"
+
+namespace wayside {
+namespace fs = std::filesystem;
+namespace {
+
+struct RuleFacts {
+  struct Setting {
+    std::string shown;
+    Key digest;
+    bool is_plain;  ///< A number, whose text says it all.
+  };
+  std::map<std::string, Setting> properties;
+};
+
+/// One side of a comparison.
+struct Version {
+  std::map<std::string, RuleFacts> rules;
+  std::map<std::string, Key> chunks;
+};
+
+/// Keeps a hash of each chunk's file.
+class ChunkHashes final : public Sink {
+ public:
+  explicit ChunkHashes(std::map<std::string, Key>& hashes) : hashes_(hashes) {}
+
+  void start(std::size_t /*chunk_count*/) override {}
+  [[nodiscard]] bool is_folder() const override { return false; }
+  void add_chunk(std::size_t /*number*/, const Chunk& chunk) override {
+    if (chunk.contents().nodes.empty()) return;
+    const Key hash = hash_text(glb_of(chunk, false));
+    const std::scoped_lock lock(mutex_);
+    hashes_[chunk.contents().name] = hash;
+  }
+  void add_file(const std::string& /*name*/, std::string_view /*bytes*/) override {}
+  void commit(const Summary& /*summary*/, std::span<const fs::path> /*inputs*/) override {}
+
+ private:
+  std::map<std::string, Key>& hashes_;
+  std::mutex mutex_;
+};
+
+void add_rules(const Program& program, std::span<const Rule* const> roots, Sources& sources,
+               Version& version) {
+  RuleDigests digests(program, sources);
+  for (const Rule* root : roots) {
+    for (const Rule* rule : digests.used_by(*root)) {
+      if (!rule->is_named() || rule->location.source->shipped) continue;
+      const auto [entry, is_new] =
+          version.rules.try_emplace(fmt::format("{} {}", name_of(rule->kind), rule->name));
+      for (const Property& property : is_new ? rule->properties : std::span<const Property>())
+        entry->second.properties[property.name] = {
+            show(program, property), digests.of(*rule, property.name),
+            program.nodes[property.node].form == Form::constant &&
+                program.nodes[property.node].type.is(Base::number)};
+    }
+  }
+}
+
+/// With `builds`, also the chunks of the rule that `build` would take, if there is just one.
+ExitStatus read_file(const CompileOptions& input, const BuildOptions* builds,
+                     const Streams& streams, Version& version) {
+  return with_program(
+      input, streams, [&](const Program& program, Sources& sources, Diagnostics& /*shown*/) {
+        add_rules(program,
+                  program.requested != nullptr ? std::vector{program.requested} : program.declared,
+                  sources, version);
+        const auto worlds = std::ranges::count(program.declared, Kind::world, &Rule::kind);
+        if (builds == nullptr || (program.requested == nullptr && worlds != 1)) return;
+        ChunkHashes sink(version.chunks);
+        Diagnostics warnings;
+        build_into(sink, program, rule_to_build(program), *builds, sources, warnings);
+      });
+}
+
+ExitStatus read_version(const fs::path& path, CompileOptions input, const BuildOptions& options,
+                        const Streams& streams, Version& version) {
+  if (std::error_code absent; !fs::is_directory(path, absent)) {
+    if (!input.file.empty())
+      return reporting(streams, [](auto&... /*unused*/) {
+        throw Problem("--world is for comparing two folders");
+      });
+    input.file = path;
+    return read_file(input, &options, streams, version);
+  }
+  input.include_folders.insert(input.include_folders.begin(), path);
+  if (!input.file.empty()) return read_file(input, &options, streams, version);
+  std::set<fs::path> files;
+  ExitStatus status = reporting(streams, [&](auto&... /*unused*/) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+      if (has_extension(entry, ".way")) files.insert(entry);
+    }
+  });
+  for (const fs::path& file : files) {
+    input.file = file;
+    Version own;
+    status = std::max(status, read_file(input, nullptr, streams, own));
+    for (auto& [name, facts] : own.rules)
+      version.rules[fmt::format("{}: {}", file.lexically_relative(path).string(), name)] =
+          std::move(facts);
+  }
+  return status;
+}
+
+/// Calls `visit(name, old, new)` for each name in either, with null where one lacks it.
+template <class Map, class Visit>
+void each_pair(const Map& before, const Map& after, const Visit& visit) {
+  std::map<std::string, std::array<const typename Map::mapped_type*, 2>> pairs;
+  for (const auto& [name, value] : before) pairs[name][0] = &value;
+  for (const auto& [name, value] : after) pairs[name][1] = &value;
+  for (const auto& [name, pair] : pairs) visit(name, pair[0], pair[1]);
+}
+
+std::string changes_in(const RuleFacts& before, const RuleFacts& after) {
+  std::string lines;
+  each_pair(
+      before.properties, after.properties,
+      [&](const std::string& name, const auto* old, const auto* now) {
+        if (old == nullptr || now == nullptr) {
+          lines += fmt::format("  {} {} = {}\n", now != nullptr ? '+' : '-', name,
+                               (now != nullptr ? now : old)->shown);
+        } else if (old->digest != now->digest && (old->shown != now->shown || !now->is_plain)) {
+          lines += old->shown != now->shown
+                       ? fmt::format("  {}: {} -> {}\n", name, old->shown, now->shown)
+                       : fmt::format("  {}: changes within {}\n", name, now->shown);
+        }
+      });
+  return lines;
+}
+
+std::string changes_in(const Version& before, const Version& after) {
+  std::string text;
+  each_pair(before.rules, after.rules,
+            [&](const std::string& name, const RuleFacts* old, const RuleFacts* now) {
+              if (old == nullptr || now == nullptr) {
+                text += fmt::format("{} {}\n", now != nullptr ? '+' : '-', name);
+              } else if (const std::string lines = changes_in(*old, *now); !lines.empty()) {
+                text += fmt::format("{}\n{}", name, lines);
+              }
+            });
+  if (text.empty()) text = "no rule changes\n";
+  std::size_t count = 0;
+  std::string chunks;
+  each_pair(before.chunks, after.chunks,
+            [&](const std::string& name, const Key* old, const Key* now) {
+              ++count;
+              if (old == nullptr || now == nullptr || *old != *now)
+                chunks += fmt::format("  {}{}\n",
+                                      old == nullptr   ? "+ "
+                                      : now == nullptr ? "- "
+                                                       : "",
+                                      name);
+            });
+  return count == 0 ? text
+                    : fmt::format("{}{} of {} chunks change\n{}", text,
+                                  std::ranges::count(chunks, '\n'), count, chunks);
+}
+
+}  // namespace
+
+ExitStatus run_describe(const CompileOptions& input, const Streams& streams) {
+  return with_program(input, streams, [&](const Program& program, const auto&... /*unused*/) {
+    const Rule& rule = *program.requested;
+    const auto place = [](const Location& at) {
+      return fmt::format("{}:{}", at.source->name, line_column(at).line);
+    };
+    std::string text =
+        fmt::format("{} {}  // {}\n", name_of(rule.kind), rule.name, place(rule.location));
+    for (const Property& property : rule.properties)
+      text += fmt::format("  {:<40}  // {}\n",
+                          fmt::format("{} = {}", property.name, show(program, property)),
+                          place(property.location));
+    print(streams, text);
+  });
+}
+
+ExitStatus run_diff(const fs::path& before, const fs::path& after, const CompileOptions& input,
+                    const BuildOptions& options, const Streams& streams) {
+  std::array<Version, 2> versions;
+  const ExitStatus status = read_version(before, input, options, streams, versions[0]);
+  if (status != succeeded || read_version(after, input, options, streams, versions[1]) != succeeded)
+    return bad_input;
+  return reporting(
+      streams, [&](auto&... /*unused*/) { print(streams, changes_in(versions[0], versions[1])); });
+}
+
+}  // namespace wayside

@@ -1,0 +1,176 @@
+#include "runtime/build/chunk_keys.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "runtime/build/rule_digests.hpp"
+#include "runtime/geometry/digest.hpp"
+#include "runtime/terrain/regrid.hpp"
+
+namespace wayside {
+namespace {
+
+// How far from their roads, in metres, rules usually look.
+constexpr double bridges_reach = 80;
+constexpr double props_reach = 25;
+
+Box2 ground_of(const ChunkPlan& chunk, const Network& network) {
+  Box2 box = chunk.area;
+  for (const auto* parts : {&chunk.paving, &chunk.props}) {
+    for (const auto& [stretch, interval] : *parts)
+      box.extend(grown(bounds_of(network.roads[stretch->road], interval), props_reach));
+  }
+  for (const Stretch* span : chunk.spans)
+    box.extend(grown(bounds_of(network.roads[span->road], span->interval), bridges_reach));
+  for (const Junction* junction : chunk.junctions)
+    box.extend(grown(bounds_of(*junction, network.roads),
+                     junction->is_deck ? bridges_reach : props_reach));
+  return box;
+}
+
+class PartKeys {
+ public:
+  PartKeys(const Site& site, const Network& network, RuleDigests& rules) : network_(network) {
+    for (const Road& road : network.roads) {
+      const DrawnRoad& drawn = road.drawn();
+      roads_.push_back(Digest(rules.of(site.roads.rule_of(road)), drawn.id, drawn.width.value_or(0),
+                              drawn.lanes.value_or(0), drawn.is_one_way.value_or(false),
+                              road.preset().one_way, road.preset().drive_on_left, road.is_closed)
+                           .key());
+    }
+    parts_.resize(network.stretches.size() + network.junctions.size());
+    tbb::parallel_for(std::size_t{0}, parts_.size(), [&](std::size_t i) {
+      parts_[i] = i < network.stretches.size()
+                      ? key_of(network.stretches[i])
+                      : key_of(network.junctions[i - network.stretches.size()]);
+    });
+  }
+
+  Key operator[](std::size_t part) const { return parts_[part]; }
+  Key operator[](const Stretch* stretch) const {
+    return parts_[static_cast<std::size_t>(stretch - network_.stretches.data())];
+  }
+  Key operator[](const Junction* junction) const {
+    return parts_[network_.stretches.size() +
+                  static_cast<std::size_t>(junction - network_.junctions.data())];
+  }
+
+ private:
+  void add_run(std::uint32_t number, const Interval& interval, double beyond,
+               Digest& digest) const {
+    const Road& road = network_.roads[number];
+    digest.add(roads_[number], interval.from, interval.to,
+               std::min(road.length(), interval.to + beyond + 1));
+    for (const Station& station : road.around({interval.from - beyond, interval.to + beyond}))
+      digest.add_bytes(&station, Station::measured_bytes);
+  }
+
+  [[nodiscard]] Key key_of(const Stretch& stretch) const {
+    Digest digest(stretch.is_deck, stretch.is_over_road, stretch.run.from, stretch.run.to);
+    add_run(stretch.road, stretch.interval, 4 * station_step, digest);
+    // Dashes are laid out over the whole run, and may reach in from beyond the stretch.
+    const Road& road = network_.roads[stretch.road];
+    if (stretch.run != stretch.interval) {
+      for (const Station& station : road.around(stretch.run))
+        digest.add(station.distance, station.turned);
+    }
+    for (const std::optional<ArmId>& id : stretch.arms) {
+      const Junction* junction = id ? &network_.junctions[id->junction] : nullptr;
+      digest.add(id ? junction->arms.size() : 0, id && junction->arms[id->arm].gives_way);
+    }
+    return digest.key();
+  }
+
+  [[nodiscard]] Key key_of(const Junction& junction) const {
+    Digest digest(junction.is_deck, junction.attempt);
+    for (const Piece& piece : junction.pieces) {
+      digest.add(std::ranges::find(junction.pieces, piece.road, &Piece::road) -
+                 junction.pieces.begin());
+      add_run(piece.road, piece.interval, Junction::arm_reach + station_step, digest);
+    }
+    return digest.key();
+  }
+
+  const Network& network_;
+  std::vector<Key> roads_;
+  std::vector<Key> parts_;
+};
+
+void add_samples(const Heightfield& land, const Box2& area, Digest& digest) {
+  const Lattice part = samples_around(land, area);
+  const Eigen::Array2i first = land.in_cells(part.origin).array().round().cast<int>();
+  for (int row = first.y(); row < first.y() + part.rows; ++row)
+    digest.add(std::span(&land.heights[land.index(first.x(), row)],
+                         static_cast<std::size_t>(part.columns)));
+}
+
+Key key_of_all(const Site& site, RuleDigests& rules) {
+  Digest digest(site.bridge != nullptr ? rules.of(*site.bridge) : 0);
+  if (site.land) {
+    const Heightfield& field = site.land->field;
+    digest.add(site.land->rule->name, field.origin, field.cell, field.columns, field.rows);
+    for (const char* property :
+         {"mesh", "tolerance", "detail", "material", "grass", "dry_grass", "rock"})
+      digest.add(rules.of(*site.land->rule, property));
+  }
+  for (const Rule* scatter : site.scatters) digest.add(rules.of(*scatter));
+  for (const FieldMark& mark : site.field_marks)
+    digest.add(mark.position, mark.axis, mark.label.rule, rules.of(*mark.paint));
+  return digest.key();
+}
+
+}  // namespace
+
+std::vector<Horizon> horizons_of(const Job& job, const Site& site, const Network& network,
+                                 const NetworkIndex& index, std::span<const ChunkPlan> chunks,
+                                 double coarsest, double finest) {
+  const bool measures_to_roads = std::ranges::any_of(site.scatters, [&](const Rule* scatter) {
+    Arena arena;
+    const Kernel kernel = job.kernel(arena);
+    return kernel.reads(*scatter, "density", set_of(Input::ground_road_distance)) ||
+           kernel.reads(*scatter, "scale", set_of(Input::ground_road_distance));
+  });
+  const double influence =
+      Earthworks::longest_bank + 20 + 3 * coarsest + (coarsest > finest ? 12 * finest : 0);
+  std::vector<Horizon> horizons(chunks.size());
+  tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
+    const Box2& area = chunks[i].area;
+    Horizon& horizon = horizons[i];
+    horizon.ground = ground_of(chunks[i], network);
+    horizon.roads = grown(horizon.ground, influence);
+    if (measures_to_roads)
+      horizon.roads.extend(grown(
+          area, std::min(1e8, index.way_to_road(area.center()) + area.diagonal().norm() / 2 + 30)));
+  });
+  return horizons;
+}
+
+std::vector<Key> keys_of(Job& job, const Site& site, const Network& network,
+                         const NetworkIndex& index, std::span<const ChunkPlan> chunks,
+                         std::span<const Horizon> horizons) {
+  RuleDigests rules(job.program, job.sources);
+  const Key all = key_of_all(site, rules);
+  const PartKeys parts(site, network, rules);
+  std::vector<Key> keys(chunks.size());
+  tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
+    const ChunkPlan& chunk = chunks[i];
+    Digest digest(all, chunk.column, chunk.row, chunk.area.min(), chunk.area.max(), chunk.tiles);
+    for (const auto* own : {&chunk.paving, &chunk.props}) {
+      digest.add(own->size());
+      for (const auto& [stretch, interval] : *own)
+        digest.add(parts[stretch], interval.from, interval.to);
+    }
+    for (const Stretch* span : chunk.spans) digest.add(parts[span]);
+    for (const Junction* junction : chunk.junctions) digest.add(parts[junction]);
+    for (const std::uint32_t part : index.parts_in(horizons[i].roads)) digest.add(parts[part]);
+    // A bank's reach depends on the land on the far side of its road too.
+    if (site.land)
+      add_samples(site.land->field,
+                  grown(horizons[i].ground,
+                        2 * Earthworks::longest_bank + 60 + 8 * site.land->field.cell.maxCoeff()),
+                  digest);
+    keys[i] = digest.key();
+  });
+  return keys;
+}
+
+}  // namespace wayside

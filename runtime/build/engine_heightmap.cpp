@@ -1,0 +1,102 @@
+#include "runtime/build/engine_heightmap.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/terrain/regrid.hpp"
+
+namespace wayside {
+namespace {
+
+Lattice lattice_for(const Job& job, const Land& land) {
+  const Target& target = *job.options.target;
+  const Lattice& own = land.field;
+  const Vec2 size = own.bounds().sizes();
+  if (!target.heightmap) return own;
+  if (target.sides.empty()) {
+    if (std::abs(own.cell.x() / own.cell.y() - 1) < 1e-9) return own;
+    const double cell = std::max(own.cell.minCoeff(), std::sqrt(size.prod() / sample_limit));
+    const Eigen::Array2i samples = (size.array() / cell - 1e-6).ceil().cast<int>() + 1;
+    return {own.origin, Vec2::Constant(cell), samples.x(), samples.y()};
+  }
+  const int wished = std::max(own.columns, own.rows);
+  const int side = *std::lower_bound(target.sides.begin(), target.sides.end() - 1, wished);
+  if (side < 0.9 * wished) {
+    job.warn(land.rule->location,
+             fmt::format(
+                 "a heightmap for {} has at most {} samples a side, so this one of {} loses detail",
+                 target.name, side, wished),
+             "to keep it, build the terrain in parts, with `area`");
+  }
+  return side == own.columns && side == own.rows
+             ? own
+             : Lattice{own.origin, size / (side - 1), side, side};
+}
+
+}  // namespace
+
+EngineHeightmap::EngineHeightmap(Job& job, const Land& land)
+    : job_(job), land_(land), shaped_{lattice_for(job, land)} {
+  if (shaped_.cell != land.field.cell) resampled_ = resampled(land.field, shaped_);
+  shaped_.heights.resize(shaped_.size());
+}
+
+std::pair<Eigen::Array2i, Eigen::Array2i> EngineHeightmap::samples_in(
+    const ChunkPlan& chunk) const {
+  const auto first_from = [&](const Vec2& corner) -> Eigen::Array2i {
+    const Eigen::Array2i first = (shaped_.in_cells(corner).array() - 1e-4).ceil().cast<int>();
+    const Eigen::Array<bool, 2, 1> is_far_edge =
+        (land_.field.bounds().max() - corner).array() < 1e-4;
+    return is_far_edge.select(Eigen::Array2i(shaped_.columns, shaped_.rows), first);
+  };
+  const Eigen::Array2i first = first_from(chunk.area.min());
+  return {first, first_from(chunk.area.max()) - first};
+}
+
+void EngineHeightmap::shape_part(const ChunkPlan& chunk, const Earthworks& earthworks,
+                                 std::vector<float>& heights) const {
+  const auto [first, count] = samples_in(chunk);
+  if (count.prod() == 0) return;
+  thread_local Patch patch;
+  earthworks.shape(first.x(), first.y(), count.x(), count.y(), patch);
+  heights = patch.heights;
+}
+
+void EngineHeightmap::copy_part(const ChunkPlan& chunk, const Tile& tile,
+                                std::vector<float>& heights) const {
+  const Eigen::Array2i count = samples_in(chunk).second;
+  for (int row = 0; row < count.y(); ++row) {
+    const auto samples = tile.row(row).first(static_cast<std::size_t>(count.x()));
+    heights.insert(heights.end(), samples.begin(), samples.end());
+  }
+}
+
+void EngineHeightmap::set_part(const ChunkPlan& chunk, std::span<const float> heights) {
+  const auto [first, count] = samples_in(chunk);
+  for (int row = 0; row < count.y() && count.x() > 0; ++row)
+    std::copy_n(heights.begin() + std::ptrdiff_t{row} * count.x(), count.x(),
+                &shaped_.heights[shaped_.index(first.x(), first.y() + row)]);
+}
+
+HeightmapEntry EngineHeightmap::write() {
+  const Eigen::Map<const Eigen::ArrayXf> heights(shaped_.heights.data(),
+                                                 static_cast<Eigen::Index>(shaped_.size()));
+  const double lowest = heights.minCoeff();
+  const double highest = heights.maxCoeff();
+  HeightmapFormat format = land_.format.value_or(
+      HeightmapFormat{.lowest = std::floor(lowest), .highest = std::floor(highest) + 1});
+  if (const auto container = job_.options.target->heightmap)
+    format = {.container = *container, .lowest = format.lowest, .highest = format.highest};
+  if (lowest < format.lowest - 1e-3 || highest > format.highest) {
+    format.lowest = std::min(format.lowest, std::floor(lowest));
+    format.highest = std::max(format.highest, std::ceil(highest));
+    job_.warn(
+        land_.rule->location_of("range"),
+        fmt::format("the shaped terrain leaves this range, so {} has the range {:g}m .. {:g}m",
+                    format.file_name(), format.lowest, format.highest),
+        "give the engine's terrain that range; the manifest has it too");
+  }
+  job_.sink.add_file(format.file_name(), write_heightmap(shaped_, format));
+  return {shaped_, format};
+}
+
+}  // namespace wayside
