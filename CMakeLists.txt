@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Wayside VERSION 0.2.0 LANGUAGES C CXX)
 
 option(WAYSIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WAYSIDE_PREVIEW "Bundle the preview's page, which needs npm" ${PROJECT_IS_TOP_LEVEL})
 option(WAYSIDE_WERROR "Treat warnings as errors" OFF)
 
 # Also inside a game's build that names no type: without optimisation, a world takes minutes.
@@ -22,6 +23,7 @@ if(wayside_lacking)
 endif()
 
 # The libraries need only the headers of these.
+find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)

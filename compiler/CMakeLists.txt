@@ -12,7 +12,9 @@ add_custom_command(OUTPUT shipped.cpp
   VERBATIM)
 target_sources(wayside_lower PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 
-wayside_layer(compiler/commands USES wayside::compiler PRIVATE CLI11::CLI11)
+add_subdirectory(commands/preview)
+wayside_layer(compiler/commands USES wayside::compiler
+  PRIVATE wayside_page Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(wayside_commands PRIVATE WAYSIDE_VERSION="${PROJECT_VERSION}")
 
 add_executable(wayside commands/main.cpp)

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <iostream>
 
 #include "compiler/commands/reporting.hpp"
 #include "compiler/commands/shell_help.hpp"
@@ -98,10 +99,7 @@ void add_engine_options(CLI::App& command, BuildOptions& options) {
       ->transform(whole_number(0, 4));
 }
 
-void add_pipeline_options(CLI::App& command, BuildOptions& options) {
-  command
-      .add_option("--depfile", options.depfile, "List the files that were read, for Make or Ninja")
-      ->type_name("FILE");
+void add_cache_options(CLI::App& command, BuildOptions& options) {
   command.add_option("--cache", options.cache, "Reuse the chunks that an edit does not reach")
       ->type_name("DIR");
   command
@@ -110,6 +108,13 @@ void add_pipeline_options(CLI::App& command, BuildOptions& options) {
           "The most that the cache keeps; 4096 by default")
       ->type_name("MIB")
       ->transform(whole_number(1, 1U << 30U));
+}
+
+void add_pipeline_options(CLI::App& command, BuildOptions& options) {
+  command
+      .add_option("--depfile", options.depfile, "List the files that were read, for Make or Ninja")
+      ->type_name("FILE");
+  add_cache_options(command, options);
   const auto set_shard = [&](const std::array<std::size_t, 2>& share) {
     if (share[0] > share[1]) throw CLI::ValidationError("--shard", "needs K/N with K from 1 to N");
     options.shard = {share[0], share[1]};
@@ -148,6 +153,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_building();
     add_reading();
+    add_authoring();
     add_help();
   }
 
@@ -255,6 +261,32 @@ class CommandLine {
     add_compile_options(graph, input_);
   }
 
+  void add_authoring() {
+    CLI::App& start =
+        add("new", "Start a small project", [&] { return run_new(options_.output, streams_); });
+    start.add_option("DIR", options_.output, "Its folder")->required()->type_name("");
+
+    CLI::App& preview = add("preview", "Show a rule in a browser, and follow each save",
+                            [&] { return run_preview(input_, options_, port_, streams_); });
+    add_input(preview, "By default the file's one world, else its one buildable rule");
+    preview.add_option("--port", port_, "On the loopback address; by default any that is free")
+        ->type_name("N")
+        ->transform(whole_number(0, UINT16_MAX));
+    add_build_options(preview, input_, options_);
+    add_cache_options(preview, options_);
+
+    CLI::App& format =
+        add("fmt", "Format rule files", [&] { return run_fmt(files_, only_checks_, streams_); });
+    format.add_option("FILE", files_, "Rule files")->required()->type_name("");
+    format.add_flag("--check", only_checks_, "Change nothing, and fail if one is not formatted");
+    add_messages(format);
+
+    CLI::App& server = add("lsp", "Serve an editor, on the standard input and output",
+                           [&] { return run_lsp(input_, std::cin, streams_); });
+    server.add_flag("--stdio")->description("Changes nothing; editors pass it");
+    add_compile_options(server, input_);
+  }
+
   void add_help() {
     const auto printing = [&](const std::string& text) {
       return reporting(streams_, [&](const auto&... /*unused*/) { print(streams_, text); });
@@ -277,7 +309,9 @@ class CommandLine {
   std::filesystem::path before_;
   std::filesystem::path after_;
   std::string graph_format_ = "dot";
+  std::uint16_t port_ = 0;
   bool timings_ = false;
+  bool only_checks_ = false;
 };
 
 }  // namespace

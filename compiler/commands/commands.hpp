@@ -34,6 +34,13 @@ ExitStatus run_describe(const CompileOptions& input, const Streams& streams);
 ExitStatus run_diff(const std::filesystem::path& before, const std::filesystem::path& after,
                     const CompileOptions& input, const BuildOptions& options,
                     const Streams& streams);
+ExitStatus run_fmt(const std::vector<std::filesystem::path>& files, bool only_checks,
+                   const Streams& streams);
+ExitStatus run_new(const std::filesystem::path& folder, const Streams& streams);
+/// Returns only if it cannot start.
+ExitStatus run_preview(const CompileOptions& input, BuildOptions options, std::uint16_t port,
+                       const Streams& streams);
+ExitStatus run_lsp(const CompileOptions& options, std::istream& in, const Streams& streams);
 ExitStatus run_reference(const Streams& streams);
 
 }  // namespace wayside

@@ -14,6 +14,8 @@ struct CompileOptions {
   std::string rule = {};  ///< If given, `Program::requested` is the rule that the file knows by it.
   std::vector<std::filesystem::path> include_folders = {};
   std::vector<std::string> settings = {};  ///< Each `Rule.property=EXPR`.
+  /// Texts that stand in for files, as an editor has them, by canonical path.
+  std::map<std::filesystem::path, std::string> unsaved = {};
 };
 
 /// Turns a rule file into an evaluation graph, and reports every independent mistake. Gives

@@ -20,6 +20,9 @@ class Lowering {
   void set(const std::string& setting, Sources& sources);
   void lower_file(const std::string& requested);
 
+  /// One for each `{ }` that was met, each time that it was.
+  [[nodiscard]] const std::deque<Layer>& layers() const { return layers_; }
+
  private:
   static constexpr NodeId invalid = GraphBuilder::invalid;
 

@@ -13,7 +13,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t import_depth_limit = 64;
-constexpr std::size_t rule_file_limit = std::size_t{16} << 20U;  // bytes
 
 }  // namespace
 
@@ -26,8 +25,12 @@ void declare(Names& names, const Syntax& name, const Syntax& item, Diagnostics& 
   }
 }
 
-Modules::Modules(std::vector<fs::path> include_folders, Sources& sources, Diagnostics& diagnostics)
-    : include_folders_(std::move(include_folders)), sources_(sources), diagnostics_(diagnostics) {
+Modules::Modules(std::vector<fs::path> include_folders, Sources& sources, Diagnostics& diagnostics,
+                 std::map<fs::path, std::string> unsaved)
+    : include_folders_(std::move(include_folders)),
+      unsaved_(std::move(unsaved)),
+      sources_(sources),
+      diagnostics_(diagnostics) {
   for (const ShippedFile& file : shipped_files()) {
     if (file.name.starts_with("stdlib/")) stdlib_.push_back(load_shipped(file.name, {}));
   }
@@ -57,6 +60,10 @@ const Module& Modules::load(const fs::path& file, const Location& asked_at) {
   std::error_code left_to_the_reader;
   const std::string key = fs::weakly_canonical(file, left_to_the_reader);
   if (const Module* module = known(key, asked_at)) return *module;
+  if (const auto text = unsaved_.find(key); text != unsaved_.end()) {
+    sources_.note_input(file);
+    return add(key, sources_.add({file.string(), text->second, file.parent_path()}));
+  }
   return add(key, blaming(asked_at, [&]() -> const Source& {
                return read_text(file, rule_file_limit, sources_);
              }));

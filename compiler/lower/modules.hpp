@@ -26,11 +26,13 @@ struct Module {
   [[nodiscard]] const Source& source() const { return *tree.root.location.source; }
 };
 
+inline constexpr std::size_t rule_file_limit = std::size_t{16} << 20U;  // bytes
+
 /// Finds, reads and parses each file once.
 class Modules {
  public:
   Modules(std::vector<std::filesystem::path> include_folders, Sources& sources,
-          Diagnostics& diagnostics);
+          Diagnostics& diagnostics, std::map<std::filesystem::path, std::string> unsaved = {});
 
   const Module& load(const std::filesystem::path& file, const Location& asked_at = {});
   [[nodiscard]] const std::vector<const Module*>& stdlib() const { return stdlib_; }
@@ -50,6 +52,7 @@ class Modules {
   void add_import(Module& module, const Syntax& item);
 
   std::vector<std::filesystem::path> include_folders_;
+  std::map<std::filesystem::path, std::string> unsaved_;
   Sources& sources_;
   Diagnostics& diagnostics_;
   std::map<std::string, Module> modules_;

@@ -158,30 +158,39 @@ NodeId Lowering::unknown(std::string_view what, const Syntax& name, const Scope&
   return report(name.location, fmt::format("`{}` is not a known {}", name.text(), what), hint);
 }
 
-std::vector<std::string> Lowering::names_in(const Scope& scope, bool functions) const {
-  std::vector<std::string> names;
-  const auto add = [&](const auto& table) {
-    for (const auto& entry : table) names.emplace_back(entry.first);
+std::vector<Named> named_in(const Scope& scope, const Modules& modules, bool functions) {
+  std::vector<Named> found;
+  const auto add = [&](const Names& table, const Module* module) {
+    for (const auto& [name, item] : table) found.push_back({name, item, module});
   };
-  for (const Scope* level = &scope; level != nullptr;
-       level = level->layer != nullptr ? &level->layer->around : nullptr) {
-    for (const Local* local = level->locals; local != nullptr && !functions;
-         local = local->previous)
-      names.emplace_back(local->name);
-    if (level->layer == nullptr) continue;
-    add(functions ? level->layer->functions : level->layer->lets);
-    if (!functions) add(level->layer->declarations);
+  for (const Scope* level = &scope; level->layer != nullptr; level = &level->layer->around) {
+    add(functions ? level->layer->functions : level->layer->lets, level->layer->around.module);
+    for (const auto& [name, declaration] : level->layer->declarations) {
+      if (!functions)
+        found.push_back({name, declaration.param, declaration.layer->around.module, level->self});
+    }
   }
+  if (!functions) add(scope.module->lets, scope.module);
   std::vector<const Module*> files = {scope.module};
   files.insert(files.end(), scope.module->imports.begin(), scope.module->imports.end());
-  files.insert(files.end(), modules_.stdlib().begin(), modules_.stdlib().end());
-  for (const Module* file : files) add(functions ? file->functions : file->rules);
+  files.insert(files.end(), modules.stdlib().begin(), modules.stdlib().end());
+  for (const Module* file : files) add(functions ? file->functions : file->rules, file);
+  return found;
+}
+
+std::vector<std::string> Lowering::names_in(const Scope& scope, bool functions) const {
+  std::vector<std::string> names;
+  for (const Scope* level = &scope; level != nullptr && !functions;
+       level = level->layer != nullptr ? &level->layer->around : nullptr) {
+    for (const Local* local = level->locals; local != nullptr; local = local->previous)
+      names.emplace_back(local->name);
+  }
+  for (const Named& named : named_in(scope, modules_, functions)) names.emplace_back(named.name);
   if (functions) {
     for (const Operator& op : graph_.operators()) {
       if (!op.doc.empty() && !op.name.starts_with('.')) names.emplace_back(op.name);
     }
   } else {
-    add(scope.module->lets);
     for (const InputDeclaration& input : input_declarations) {
       if (!input.doc.empty()) names.emplace_back(input.name.substr(0, input.name.find('.')));
     }

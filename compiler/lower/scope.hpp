@@ -51,4 +51,16 @@ struct Layer {
   [[nodiscard]] Scope scope_for(Instance& self) const { return {around.module, &self, this}; }
 };
 
+/// A `param`, `let`, `fn` or rule, and where it is.
+struct Named {
+  std::string_view name;
+  const Syntax* item;
+  const Module* module;
+  const Instance* self = nullptr;  ///< For a `param`: the rule that has it.
+};
+
+/// The functions, or else the values, that can be named in a scope, but for its locals. A name's
+/// first entry is the one that it means.
+std::vector<Named> named_in(const Scope& scope, const Modules& modules, bool functions);
+
 }  // namespace wayside

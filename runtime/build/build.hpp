@@ -23,6 +23,8 @@ struct BuildOptions {
   std::uintmax_t cache_size = std::uintmax_t{4} << 30U;  ///< In bytes.
   std::filesystem::path depfile = {};                    ///< Empty for none.
   bool warnings_are_errors = false;
+  /// Is given a place in each town, and one arm of the cross that its street field makes there.
+  std::function<void(const Vec3& place, const Vec2& arm)> on_street_field = {};
   /// Called when all inputs are read, and no file has changed yet. It may throw.
   std::function<void()> before_commit = {};
   /// Called from any thread, after each chunk.

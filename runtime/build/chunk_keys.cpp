@@ -37,6 +37,14 @@ class PartKeys {
                               road.preset().one_way, road.preset().drive_on_left, road.is_closed)
                            .key());
     }
+    sums_.resize(roads_.size());
+    tbb::parallel_for(std::size_t{0}, sums_.size(), [&](std::size_t road) {
+      sums_[road].reserve(network.roads[road].stations.size() + 1);
+      sums_[road].push_back(0);
+      for (const Station& station : network.roads[road].stations)
+        sums_[road].push_back(sums_[road].back() +
+                              Digest().add_bytes(&station, Station::measured_bytes).key());
+    });
     parts_.resize(network.stretches.size() + network.junctions.size());
     tbb::parallel_for(std::size_t{0}, parts_.size(), [&](std::size_t i) {
       parts_[i] = i < network.stretches.size()
@@ -60,8 +68,8 @@ class PartKeys {
     const Road& road = network_.roads[number];
     digest.add(roads_[number], interval.from, interval.to,
                std::min(road.length(), interval.to + beyond + 1));
-    for (const Station& station : road.around({interval.from - beyond, interval.to + beyond}))
-      digest.add_bytes(&station, Station::measured_bytes);
+    digest.add(sums_[number][road.segment_at(interval.to + beyond) + 2] -
+               sums_[number][road.segment_at(interval.from - beyond)]);
   }
 
   [[nodiscard]] Key key_of(const Stretch& stretch) const {
@@ -92,6 +100,7 @@ class PartKeys {
 
   const Network& network_;
   std::vector<Key> roads_;
+  std::vector<std::vector<Key>> sums_;  ///< Of the hashes of each road's stations so far.
   std::vector<Key> parts_;
 };
 
@@ -137,9 +146,15 @@ std::vector<Horizon> horizons_of(const Job& job, const Site& site, const Network
     Horizon& horizon = horizons[i];
     horizon.ground = ground_of(chunks[i], network);
     horizon.roads = grown(horizon.ground, influence);
-    if (measures_to_roads)
-      horizon.roads.extend(grown(
-          area, std::min(1e8, index.way_to_road(area.center()) + area.diagonal().norm() / 2 + 30)));
+    // No place in a cell is further from its nearest road than the middle is, and the way to that.
+    constexpr int across = 8;
+    const Vec2 cell = area.sizes() / across;
+    for (int place = 0; measures_to_roads && place < across * across; ++place) {
+      const int row = place / across;
+      const Vec2 middle = area.min() + cell.cwiseProduct(Vec2(place % across + 0.5, row + 0.5));
+      horizon.roads.extend(
+          box_around(middle, std::min(1e8, index.way_to_road(middle) + cell.norm() + 30)));
+    }
   });
   return horizons;
 }

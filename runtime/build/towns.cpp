@@ -221,17 +221,20 @@ void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
   if (missing_link && reader.get<bool>("approach"))
     add_link(*missing_link, rule, *tiers.front().second, design, roads, job.warnings);
 
-  if (const Rule* paint = reader.get<const Rule*>("show_field")) {
+  const Rule* paint = reader.get<const Rule*>("show_field");
+  if (paint != nullptr || job.options.on_street_field) {
     constexpr int across = 40;
     const double step = bounds.sizes().maxCoeff() / across;
     for (int i = 0; i < across * across; ++i) {
       const int row = i / across;
       const Vec2 position = bounds.min() + Vec2(i % across + 0.5, row + 0.5) * step;
-      if (bounds.contains(position))
-        marks.push_back({position,
-                         field.along(position, Vec2::UnitX()) * 0.42 * step,
-                         {"marking", rule.name, job.materials.of(paint)},
-                         paint});
+      if (!bounds.contains(position)) continue;
+      const Vec2 arm = field.along(position, Vec2::UnitX()) * 0.42 * step;
+      if (paint != nullptr)
+        marks.push_back({position, arm, {"marking", rule.name, job.materials.of(paint)}, paint});
+      if (job.options.on_street_field)
+        job.options.on_street_field(
+            raised(position, land != nullptr ? land->field.height_at(position) : 0), arm);
     }
   }
 }

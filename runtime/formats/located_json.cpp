@@ -45,11 +45,14 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
     return json_sax_dom_parser::start_object(size);
   }
   bool end_object() {
-    if (depth_-- == road_depth) is_in_road_ = false;
+    if (depth_-- == road_depth) {
+      is_in_road_ = false;
+      json_.ends[list_].push_back(here().end);
+    }
     return json_sax_dom_parser::end_object();
   }
   bool start_array(std::size_t size) {
-    enter();
+    if (enter() == road_depth - 1) json_.openings[list_] = here().end;
     return json_sax_dom_parser::start_array(size);
   }
   bool end_array() {
@@ -57,7 +60,10 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
     return json_sax_dom_parser::end_array();
   }
   bool key(std::string& name) {
-    if (depth_ == 1) json_.starts[list_ = name].clear();
+    if (depth_ == 1) {
+      json_.starts[list_ = name].clear();
+      json_.ends[list_].clear();
+    }
     return json_sax_dom_parser::key(name);
   }
 

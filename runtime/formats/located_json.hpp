@@ -15,6 +15,10 @@ struct LocatedJson {
   nlohmann::json root;
   /// For each list in the root object, where each object in it starts.
   std::map<std::string, std::vector<Location>> starts;
+  /// And where each ends, as an offset.
+  std::map<std::string, std::vector<std::uint32_t>> ends;
+  /// The offset just after each list's `[`.
+  std::map<std::string, std::uint32_t> openings;
 };
 
 /// Null if it is not there, is `null`, or if `object` is no object.

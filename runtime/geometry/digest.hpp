@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -34,7 +35,7 @@ class Digest {
   template <class Thing>
   void add_one(const Thing& thing) {
     if constexpr (std::is_floating_point_v<Thing>) {
-      add_bytes(&thing, sizeof thing);
+      key_ = mix_keys(key_, std::bit_cast<Key>(static_cast<double>(thing)));
     } else if constexpr (std::is_integral_v<Thing> || std::is_enum_v<Thing>) {
       key_ = mix_keys(key_, static_cast<Key>(thing));
     } else if constexpr (std::is_convertible_v<Thing, std::string_view>) {

@@ -13,22 +13,11 @@ Station mix(const Station& a, const Station& b, double t) {
 }
 
 std::size_t Road::segment_at(double distance) const {
-  // Stations are spaced about evenly, so a few guesses in proportion beat halving a long road.
-  std::size_t low = 0;
-  std::size_t high = stations.size() - 1;
-  for (int guess = 0; guess < 3 && high - low > 8; ++guess) {
-    const double share =
-        (distance - stations[low].distance) / (stations[high].distance - stations[low].distance);
-    const std::size_t middle = low + 2 +
-                               static_cast<std::size_t>((share > 0 ? std::min(share, 1.0) : 0) *
-                                                        static_cast<double>(high - low - 4));
-    for (const std::size_t probe : {middle - 2, middle + 2}) {
-      if (probe > low && probe < high) (stations[probe].distance <= distance ? low : high) = probe;
-    }
-  }
-  const Station* after = std::ranges::upper_bound(&stations[low + 1], &stations[high], distance, {},
-                                                  &Station::distance);
-  return static_cast<std::size_t>(after - stations.data()) - 1;
+  const double posts =
+      std::min(distance / station_step, static_cast<double>(milestones.size() - 1));
+  std::size_t segment = milestones[posts > 0 ? static_cast<std::size_t>(posts) : 0];
+  while (segment + 2 < stations.size() && stations[segment + 1].distance <= distance) ++segment;
+  return segment;
 }
 
 Station Road::at(double distance) const {
@@ -72,12 +61,15 @@ double Road::separation(double a, double b) const {
 void Road::measure() {
   constexpr double least_step = 1e-4;  // a road that turns on the spot still gets somewhere
   stations.front().distance = stations.front().turned = 0;
+  milestones.clear();
   for (std::size_t i = 1; i < stations.size(); ++i) {
     stations[i].turned =
         stations[i - 1].turned + cross(stations[i - 1].heading, stations[i].heading);
     stations[i].distance =
         stations[i - 1].distance +
         std::max(least_step, (stations[i].position - stations[i - 1].position).norm());
+    while (static_cast<double>(milestones.size()) * station_step < stations[i].distance)
+      milestones.push_back(static_cast<std::uint32_t>(i - 1));
   }
 }
 

@@ -68,8 +68,9 @@ struct MapPoint {
 struct Road {
   const RoadSource* source = nullptr;
   std::vector<Station> stations;
-  bool is_closed = false;                 ///< Its last station is its first.
-  std::vector<MapPoint> map_points = {};  ///< If it joins at points.
+  bool is_closed = false;                      ///< Its last station is its first.
+  std::vector<MapPoint> map_points = {};       ///< If it joins at points.
+  std::vector<std::uint32_t> milestones = {};  ///< The segment at each `station_step` along it.
 
   [[nodiscard]] const Preset& preset() const { return source->preset; }
   [[nodiscard]] const DrawnRoad& drawn() const { return source->drawn; }
@@ -92,7 +93,7 @@ struct Road {
   /// Along the road, the short way round if it is closed.
   [[nodiscard]] double separation(double a, double b) const;
 
-  /// Sets each station's `distance` and `turned`.
+  /// Sets each station's `distance` and `turned`, and the milestones.
   void measure();
 };
 

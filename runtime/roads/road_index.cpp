@@ -43,10 +43,20 @@ RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
   }
   const BoxTree tree(boxes);
   // Most runs are alone, and then their stations need no search.
-  tbb::parallel_for(std::size_t{0}, runs_.size(), [&](std::size_t i) {
-    Run& run = runs_[i];
-    tree.each_in(grown(boxes[i], widest_gap), [&](std::uint32_t other) {
-      if (may_meet(run, runs_[other])) run.company.push_back(other);
+  constexpr std::size_t batch = 4;  // runs of one road, which share a search
+  tbb::parallel_for(std::size_t{0}, runs_.size(), [&](std::size_t first) {
+    if (runs_[first].first % (batch * run_length) != 0) return;
+    std::size_t end = first;
+    Box2 area;
+    for (; end < std::min(first + batch, runs_.size()) && runs_[end].road == runs_[first].road;
+         ++end)
+      area.extend(boxes[end]);
+    tree.each_in(grown(area, widest_gap), [&](std::uint32_t other) {
+      for (std::size_t i = first; i < end; ++i) {
+        if (grown(boxes[i], widest_gap).intersects(boxes[other]) &&
+            may_meet(runs_[i], runs_[other]))
+          runs_[i].company.push_back(other);
+      }
     });
   });
 }

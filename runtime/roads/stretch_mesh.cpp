@@ -48,6 +48,20 @@ std::vector<Station> thinned(std::vector<Station> stations, const Preset& preset
   return stations;
 }
 
+/// Adds stations where the bank changes so fast that the paving would crease.
+std::vector<Station> untwisted(std::vector<Station> stations) {
+  constexpr double greatest_twist = 0.03;
+  for (std::size_t i = stations.size() - 1; i > 0; --i) {
+    const Station to = stations[i];
+    const int parts = static_cast<int>(
+        std::min(8.0, std::ceil(std::abs(to.bank - stations[i - 1].bank) / greatest_twist)));
+    for (int part = parts - 1; part > 0; --part)
+      stations.insert(stations.begin() + static_cast<std::ptrdiff_t>(i),
+                      mix(stations[i - 1], to, static_cast<double>(part) / parts));
+  }
+  return stations;
+}
+
 void add_paving(std::span<const Station> stations, const Preset& preset, double start, Mesh& mesh) {
   for (const Station& station : stations) {
     for (std::size_t i = 0; i < preset.section.size(); ++i) {
@@ -65,7 +79,8 @@ void add_stretch(const Network& network, const Stretch& stretch, const Interval&
   const Road& road = network.roads[stretch.road];
   const Preset& preset = road.preset();
   const std::vector<Station> stations =
-      stretch.is_deck ? road.between(part) : thinned(road.between(part), preset, earthworks);
+      stretch.is_deck ? road.between(part)
+                      : untwisted(thinned(road.between(part), preset, earthworks));
   const Earthworks* ground = stretch.is_deck ? nullptr : &earthworks;
   // Textures start anew at each junction, so that a change further up the road moves none here.
   const double start = stretch.run.from;

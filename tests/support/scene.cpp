@@ -66,9 +66,11 @@ void add_primitive(const tinygltf::Model& model, const tinygltf::Node& node,
   };
   for (const auto& value : attribute("POSITION"))
     object.vertices.push_back(map_from_local * Vec3(value.head<3>()));
-  for (const auto& value : attribute("NORMAL"))
-    object.normals.emplace_back(map_from_local.linear() * value.head<3>());
-  for (const auto& value : attribute("TEXCOORD_0")) object.uvs.emplace_back(value.head<2>());
+  if (object.role != "collider") {
+    for (const auto& value : attribute("NORMAL"))
+      object.normals.emplace_back(map_from_local.linear() * value.head<3>());
+    for (const auto& value : attribute("TEXCOORD_0")) object.uvs.emplace_back(value.head<2>());
+  }
   if (primitive.attributes.contains("COLOR_0")) object.colours = attribute("COLOR_0");
   const auto indices = read_accessor(model, primitive.indices);
   const auto index = [&](std::size_t i) { return static_cast<std::size_t>(indices.at(i)[0]); };

@@ -1,0 +1,100 @@
+#include "compiler/commands/preview/http.hpp"
+
+#include <fmt/format.h>
+
+// Boost 1.74 uses `std::exchange` without including this.
+#include <utility>
+//
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+#include <thread>
+
+#include "runtime/schema/diagnostic.hpp"
+
+namespace wayside::preview {
+namespace {
+
+namespace http = boost::beast::http;
+using boost::asio::ip::tcp;
+using Answer = std::function<Response(const Request&)>;
+
+Response guarded(const http::request<http::string_body>& request, std::uint16_t port,
+                 const Answer& answer) {
+  // A page elsewhere can point its own name at this address, but cannot change what it calls it.
+  const std::string host(request[http::field::host]);
+  if (host != fmt::format("127.0.0.1:{}", port) && host != fmt::format("localhost:{}", port))
+    return text_response(403, "this is not that host");
+  const bool is_post = request.method() == http::verb::post;
+  if (!is_post && request.method() != http::verb::get)
+    return text_response(405, "only GET and POST are known here");
+  if ((is_post || request.count(http::field::origin) > 0) &&
+      request[http::field::origin] != "http://" + host)
+    return text_response(403, "only the preview's own page may ask this");
+  const std::string target(request.target());
+  const std::size_t mark = std::min(target.find('?'), target.size());
+  try {
+    return answer({is_post, target.substr(0, mark),
+                   target.substr(std::min(mark + 1, target.size())), request.body()});
+  } catch (const std::exception& error) {
+    return text_response(409, error.what());
+  }
+}
+
+void converse(tcp::socket socket, std::uint16_t port, const Answer& answer) {
+  constexpr std::size_t body_limit = std::size_t{16} << 20U;
+  boost::beast::flat_buffer buffer;
+  boost::system::error_code error;
+  socket.set_option(tcp::no_delay(true), error);
+  for (bool goes_on = true; goes_on && !error;) {
+    http::request_parser<http::string_body> parser;
+    parser.body_limit(body_limit);
+    http::read(socket, buffer, parser, error);
+    if (error) return;
+    const Response given = guarded(parser.get(), port, answer);
+    http::response<http::span_body<const char>> response;
+    response.result(given.status);
+    response.set(http::field::content_type, given.media_type);
+    response.set(http::field::cache_control,
+                 given.never_changes ? "max-age=86400, immutable" : "no-store");
+    response.set("Content-Security-Policy",
+                 "default-src 'self' blob: data:; script-src 'self'; frame-ancestors 'none'");
+    response.set("Cross-Origin-Resource-Policy", "same-origin");
+    response.set("X-Content-Type-Options", "nosniff");
+    response.body() = {given.body->data(), given.body->size()};
+    response.keep_alive(goes_on = parser.get().keep_alive());
+    response.prepare_payload();
+    http::write(socket, response, error);
+  }
+}
+
+}  // namespace
+
+Response text_response(unsigned status, std::string text) {
+  return {status, "text/plain; charset=utf-8",
+          std::make_shared<const std::string>(std::move(text))};
+}
+
+void serve(std::uint16_t port, const std::function<void(std::uint16_t)>& on_listening,
+           const Answer& answer) {
+  boost::asio::io_context context;
+  tcp::acceptor acceptor(context);
+  try {
+    acceptor = tcp::acceptor(context, {boost::asio::ip::address_v4::loopback(), port});
+  } catch (const boost::system::system_error& error) {
+    throw Problem(fmt::format("cannot listen on port {}: {}", port, error.code().message()));
+  }
+  port = acceptor.local_endpoint().port();
+  on_listening(port);
+  for (;;) {
+    boost::system::error_code error;
+    tcp::socket socket = acceptor.accept(error);
+    if (error) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));  // for a connection to close
+    } else {
+      std::thread(converse, std::move(socket), port, std::cref(answer)).detach();
+    }
+  }
+}
+
+}  // namespace wayside::preview

@@ -1,0 +1,125 @@
+import { curveEditor } from "./curve_editor";
+import { choice, html } from "./dom";
+import { change, type Property, type Rule } from "./server";
+import { slider } from "./slider";
+
+/** The chosen rule's properties. Changing one writes it into the rule file. */
+export class Inspector {
+  private rules: Rule[] = [];
+  private chosen?: Rule;
+  private isHeld = false;
+
+  constructor(
+    private readonly panel: HTMLElement,
+    private readonly onChoose: () => void,
+  ) {
+    panel.addEventListener("pointerdown", () => (this.isHeld = true));
+    for (const end of ["pointerup", "pointercancel", "change"])
+      window.addEventListener(end, () => (this.isHeld = false), true);
+  }
+
+  get rule(): Rule | undefined {
+    return this.chosen;
+  }
+
+  update(rules: Rule[], built: string): void {
+    if (JSON.stringify(rules) === JSON.stringify(this.rules)) return;
+    this.rules = rules;
+    this.chosen =
+      rules.find(({ id }) => id === this.chosen?.id) ??
+      rules.find(({ name, kind }) => name === built && kind !== "world") ??
+      rules[0];
+    if (!this.isHeld) this.draw();
+  }
+
+  /** Does nothing if no rule of the user's has that name. */
+  chooseByName(name: string): void {
+    this.choose(this.rules.find((rule) => rule.name === name));
+  }
+
+  private choose(rule?: Rule): void {
+    this.chosen = rule ?? this.chosen;
+    this.draw();
+    this.onChoose();
+  }
+
+  private draw(): void {
+    const rule = this.chosen;
+    if (!rule) return;
+    const labelOf = ({ kind, name, place }: Rule) =>
+      `${name === kind ? kind : `${kind} ${name}`} · ${place}`;
+    const select = choice(
+      this.rules.map((each) => [each.id, labelOf(each)]),
+      rule.id,
+      (id) => {
+        this.choose(this.rules.find((each) => each.id === id));
+      },
+    );
+    const section = (title: string, isOwn: boolean) => {
+      const rows = rule.properties
+        .filter(({ is_own }) => is_own === isOwn)
+        .map((property) => this.rowOf(rule, property));
+      return rows.length > 0 ? [html("h2", {}, title), ...rows] : [];
+    };
+    const focused = this.panel.querySelector(":focus")?.ariaLabel;
+    this.panel.replaceChildren(
+      select,
+      ...section("Set here", true),
+      ...section("Inherited", false),
+    );
+    [...this.panel.querySelectorAll("input")]
+      .find(({ ariaLabel }) => ariaLabel === focused)
+      ?.focus();
+  }
+
+  private rowOf(rule: Rule, property: Property): HTMLElement {
+    const { name, doc, text, control } = property;
+    let saving = Promise.resolve();
+    let was = text;
+    const save = (written: string) => {
+      saving = saving.then(async () => {
+        if (await change("property", { rule: rule.id, property: name, was, text: written }))
+          was = written;
+        else this.draw();
+      });
+    };
+    const field = html("input", {
+      class: "expression",
+      value: text.replace(/\s*\n\s*/g, " "),
+      spellcheck: "false",
+      "aria-label": `${name} as written`,
+    });
+    field.title = text;
+    field.readOnly = text.includes("\n");
+    field.onchange = () => {
+      save(field.value);
+    };
+    const row = html("div", { class: "row" }, html("span", { title: `${name}: ${doc}` }, name));
+    if (control?.sort === "curve") {
+      row.append(field, curveEditor(control.keys, save));
+      field.style.gridColumn = "span 2";
+      return row;
+    }
+    // A slider would put a plain number in place of a formula of the user's.
+    const isFormula =
+      property.is_own && !/^(-?[\d.]+[a-z%]*( \/ [\d.]+m)?|true|false|#\w+)$/.test(text);
+    let input: HTMLInputElement | undefined;
+    if (control?.sort === "number" && !isFormula) {
+      input = slider(control, text, (written) => (field.value = written), save);
+    } else if (control?.sort === "colour" && !isFormula) {
+      const picker = (input = html("input", { type: "color", value: control.value }));
+      picker.onchange = () => {
+        save(picker.value);
+      };
+    } else if (control?.sort === "truth" && !isFormula) {
+      const box = (input = html("input", { type: "checkbox" }));
+      box.checked = control.value;
+      box.onchange = () => {
+        save(String(box.checked));
+      };
+    }
+    input?.setAttribute("aria-label", name);
+    row.append(...(input ? [input] : []), field);
+    return row;
+  }
+}

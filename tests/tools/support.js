@@ -1,0 +1,40 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const program = join(root, "build/wayside");
+
+/** A new project in a folder of its own, which goes when the test ends. */
+export function project(test) {
+  const folder = fs.mkdtempSync(join(tmpdir(), "wayside-test-"));
+  const options = { cwd: folder, env: { ...process.env, XDG_CACHE_HOME: join(folder, ".cache") } };
+  const children = [];
+  test.after(async () => {
+    for (const child of children) if (child.kill()) await once(child, "exit");
+    fs.rmSync(folder, { recursive: true });
+  });
+  const self = {
+    folder,
+    read: (name) => fs.readFileSync(join(folder, name), "utf8"),
+    write: (name, text) => fs.writeFileSync(join(folder, name), text),
+    edit: (name, from, to) => self.write(name, self.read(name).replace(from, to)),
+    run: (...words) => execFileSync(program, words, { ...options, encoding: "utf8" }),
+    start: (...words) => children[children.push(spawn(program, words, options)) - 1],
+    /** Gives the address. */
+    preview: async (...words) =>
+      String((await once(self.start("preview", ...words).stdout, "data"))[0]).trim(),
+  };
+  self.run("new", ".");
+  return self;
+}
+
+export function chromium() {
+  return {
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    args: ["--enable-unsafe-swiftshader"],
+  };
+}
