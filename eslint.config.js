@@ -13,6 +13,8 @@ export default ts.config(
   },
   {
     files: ["tests/**/*.js"],
-    languageOptions: { globals: names("Buffer URL console document fetch performance process") },
+    languageOptions: {
+      globals: names("Buffer URL console document fetch performance process setTimeout"),
+    },
   },
 );

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "compiler/commands/reporting.hpp"
+#include "runtime/build/threads.hpp"
 #include "runtime/formats/graph_file.hpp"
 #include "runtime/formats/shards.hpp"
 
@@ -23,6 +24,7 @@ double seconds_since(Clock::time_point start) {
 ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool timings,
                      const Streams& streams) {
   const Clock::time_point start = Clock::now();
+  if (options.threads != 1) wake_workers();
   std::mutex terminal;
   const bool shows_progress = streams.err_is_terminal && !streams.wants_json;
   if (shows_progress) {

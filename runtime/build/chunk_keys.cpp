@@ -30,9 +30,14 @@ Box2 ground_of(const ChunkPlan& chunk, const Network& network) {
 class PartKeys {
  public:
   PartKeys(const Site& site, const Network& network, RuleDigests& rules) : network_(network) {
+    std::map<const Rule*, Key> on_ground;
     for (const Road& road : network.roads) {
+      const Rule& rule = site.roads.rule_of(road);
+      const auto [entry, is_new] = on_ground.emplace(&rule, 0);
+      if (is_new) entry->second = rules.without(rule, {"bridge", "junction_bridge"});
+      styles_.push_back(rules.of(rule));
       const DrawnRoad& drawn = road.drawn();
-      roads_.push_back(Digest(rules.of(site.roads.rule_of(road)), drawn.id, drawn.width.value_or(0),
+      roads_.push_back(Digest(entry->second, drawn.id, drawn.width.value_or(0),
                               drawn.lanes.value_or(0), drawn.is_one_way.value_or(false),
                               road.preset().one_way, road.preset().drive_on_left, road.is_closed)
                            .key());
@@ -53,6 +58,8 @@ class PartKeys {
     });
   }
 
+  /// A road's whole rule. The other keys leave out its bridges, which only their own chunk needs.
+  [[nodiscard]] Key style_of(std::uint32_t road) const { return styles_[road]; }
   Key operator[](std::size_t part) const { return parts_[part]; }
   Key operator[](const Stretch* stretch) const {
     return parts_[static_cast<std::size_t>(stretch - network_.stretches.data())];
@@ -100,6 +107,7 @@ class PartKeys {
 
   const Network& network_;
   std::vector<Key> roads_;
+  std::vector<Key> styles_;
   std::vector<std::vector<Key>> sums_;  ///< Of the hashes of each road's stations so far.
   std::vector<Key> parts_;
 };
@@ -174,8 +182,12 @@ std::vector<Key> keys_of(Job& job, const Site& site, const Network& network,
       for (const auto& [stretch, interval] : *own)
         digest.add(parts[stretch], interval.from, interval.to);
     }
-    for (const Stretch* span : chunk.spans) digest.add(parts[span]);
-    for (const Junction* junction : chunk.junctions) digest.add(parts[junction]);
+    for (const Stretch* span : chunk.spans) digest.add(parts[span], parts.style_of(span->road));
+    for (const Junction* junction : chunk.junctions) {
+      digest.add(parts[junction]);
+      for (const Piece& piece : junction->pieces)
+        digest.add(junction->is_deck ? parts.style_of(piece.road) : 0);
+    }
     for (const std::uint32_t part : index.parts_in(horizons[i].roads)) digest.add(parts[part]);
     // A bank's reach depends on the land on the far side of its road too.
     if (site.land)

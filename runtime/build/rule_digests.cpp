@@ -69,12 +69,23 @@ Key RuleDigests::of_file(const std::filesystem::path& file) {
   return entry->second;
 }
 
-const RuleDigests::Shallow& RuleDigests::shallow(const Rule& rule) {
-  if (const auto known = shallow_.find(&rule); known != shallow_.end()) return known->second;
+RuleDigests::Shallow RuleDigests::walk_over(const Rule& rule,
+                                            const std::set<std::string_view>& left_out) {
   Walk walk(*this);
   walk.result.key = Digest(rule.kind, rule.name, rule.identity).key();
-  for (const Property& property : rule.properties) walk.add(property);
-  return shallow_[&rule] = std::move(walk.result);
+  for (const Property& property : rule.properties) {
+    if (!left_out.contains(property.name)) walk.add(property);
+  }
+  return std::move(walk.result);
+}
+
+const RuleDigests::Shallow& RuleDigests::shallow(const Rule& rule) {
+  if (const auto known = shallow_.find(&rule); known != shallow_.end()) return known->second;
+  return shallow_[&rule] = walk_over(rule, {});
+}
+
+Key RuleDigests::without(const Rule& rule, const std::set<std::string_view>& properties) {
+  return deepened(walk_over(rule, properties));
 }
 
 std::vector<const Rule*> RuleDigests::closure(std::vector<const Rule*> rules) {

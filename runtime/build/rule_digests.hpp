@@ -17,6 +17,7 @@ class RuleDigests {
 
   Key of(const Rule& rule);
   Key of(const Rule& rule, std::string_view property);
+  Key without(const Rule& rule, const std::set<std::string_view>& properties);
   /// The rule, and all that it uses, directly or not.
   std::vector<const Rule*> used_by(const Rule& rule);
 
@@ -28,6 +29,7 @@ class RuleDigests {
   };
   class Walk;
 
+  Shallow walk_over(const Rule& rule, const std::set<std::string_view>& left_out);
   const Shallow& shallow(const Rule& rule);
   std::vector<const Rule*> closure(std::vector<const Rule*> rules);
   Key deepened(const Shallow& start);

@@ -289,9 +289,13 @@ void check_glb_size(std::size_t bytes) {
 
 std::string glb_of(const Chunk& chunk, bool self_contained) {
   std::string bytes = glb_head({&chunk.contents(), 1}, self_contained);
-  for (const std::string_view stream : chunk.streams()) bytes += stream;
-  for (const std::string_view piece : glb_tail({&chunk.contents(), 1}, self_contained))
-    bytes += piece;
+  std::vector<std::string_view> pieces = glb_tail({&chunk.contents(), 1}, self_contained);
+  const auto streams = chunk.streams();
+  pieces.insert(pieces.begin(), streams.begin(), streams.end());
+  std::size_t size = bytes.size();
+  for (const std::string_view piece : pieces) size += piece.size();
+  bytes.reserve(size);
+  for (const std::string_view piece : pieces) bytes += piece;
   return bytes;
 }
 

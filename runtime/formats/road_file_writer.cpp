@@ -120,8 +120,11 @@ void write_junction(Writer& out, const Junction& junction, std::span<const Road>
 
 void write_stretch(Writer& out, const Stretch& stretch, const Road& road) {
   constexpr double tolerance = 0.05;
-  std::vector<Vec3> line;
-  for (const Station& station : road.between(stretch.interval)) line.push_back(station.point(0, 0));
+  const std::vector<Station> stations = road.between(stretch.interval);
+  std::vector<Vec3> line(stations.size());
+  std::ranges::transform(stations, line.begin(), [](const Station& station) {
+    return raised(station.position, station.height);
+  });
   out.print(R"({{"road":{},"width":{},"line":)", in_quotes(road.drawn().id),
             2 * road.preset().half_width());
   out.list(simplify(line, tolerance), ",", [&](std::size_t kept) { out.place(line[kept]); });

@@ -6,6 +6,8 @@ std::vector<std::size_t> simplify(std::span<const Vec3> line, double tolerance) 
   constexpr std::size_t longest_run = 512;  // bounds the worst case, which is quadratic
   std::vector<std::size_t> kept = {0};
   std::vector<std::size_t> ends;
+  kept.reserve(16);
+  ends.reserve(16);
   while (kept.back() + 1 < line.size()) {
     const std::size_t first = kept.back();
     if (ends.empty()) ends.push_back(std::min(first + longest_run, line.size() - 1));

@@ -52,13 +52,10 @@ void bank_road(Road& road, std::span<const Stretch> stretches, const Network& ne
   for (const Stretch& stretch : stretches) {
     for (const std::optional<ArmId>& id : stretch.arms) {
       if (!id) continue;
-      const double distance = network.junctions[id->junction].arms[id->arm].distance;
-      if (distance != stretch.interval.from && distance != stretch.interval.to) continue;
-      const Station mouth = road.at(distance);
-      if (!stretch.is_deck)
-        pull_to(
-            network.surfaces[id->junction].at(mouth.position).gradient.dot(right_of(mouth.heading)),
-            {distance, distance});
+      const Arm& arm = network.junctions[id->junction].arms[id->arm];
+      if (!stretch.is_deck &&
+          (arm.distance == stretch.interval.from || arm.distance == stretch.interval.to))
+        pull_to(arm.bank, {arm.distance, arm.distance});
     }
   }
   for (std::size_t i = 0; i < pulls.size(); ++i) {

@@ -124,7 +124,7 @@ GradeGraph::Step GradeGraph::step_of(const Contact& contact, std::span<const Roa
 /// Bellman and Ford's algorithm. Each raised station notes its cause, and a ring of causes is a
 /// loop.
 std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<const Step> steps,
-                                                const std::vector<bool>& is_fixed) const {
+                                                const Flags& is_fixed) const {
   std::vector<std::uint32_t> causes(size(), no_link);  // a link, or after those a step
   const auto step_at = [&](std::uint32_t node) { return causes[node] - links_.size(); };
   const auto cause_of = [&](std::uint32_t node) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <queue>
 
 #include <span>
@@ -16,6 +17,7 @@ double separation(const Road& upper, const Road& lower);
 class GradeGraph {
  public:
   using Heights = std::vector<double>;
+  using Flags = std::deque<bool>;  ///< Unlike a vector's, threads can set them.
 
   /// One station must be at least `rise` over another.
   struct Step {
@@ -58,7 +60,7 @@ class GradeGraph {
   /// Raises heights that keep to the links as little as makes them keep to the steps too; or else
   /// finds some loops that forbid that. Fixed heights stay.
   std::vector<Loop> stack(Heights& heights, std::span<const Step> steps,
-                          const std::vector<bool>& is_fixed) const;
+                          const Flags& is_fixed) const;
   /// Steepens the links at each of the loops' stations a little.
   void ease(std::span<const Loop> loops);
 

@@ -122,7 +122,7 @@ class Designer {
       if (!roads_[contact.road].drawn().keeps()) steps.push_back(graph_.step_of(contact, roads_));
     }
     // A map's road may end in the air, where the extract does.
-    std::vector<bool> is_fixed = is_held_;
+    GradeGraph::Flags is_fixed = is_held_;
     each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
       if (road.drawn().joins_at_points && !road.drawn().keeps()) is_fixed[node] = false;
     });
@@ -142,10 +142,10 @@ class Designer {
 
   template <class Visit>
   void each_station(const Visit& visit) {
-    std::size_t node = 0;
-    for (const Road& road : roads_) {
-      for (const Station& station : road.stations) visit(road, station, node++);
-    }
+    tbb::parallel_for(std::size_t{0}, roads_.size(), [&](std::size_t number) {
+      std::size_t node = graph_.node(number, 0);
+      for (const Station& station : roads_[number].stations) visit(roads_[number], station, node++);
+    });
   }
 
   template <class Filter>
@@ -195,16 +195,14 @@ class Designer {
   Heights wished_;
   Heights lowest_;
   Heights highest_;
-  std::vector<bool> is_held_;
+  GradeGraph::Flags is_held_;
 };
 
 std::string near(const Station& at) {
   return fmt::format("near ({:.0f}, {:.0f})", at.position.x(), at.position.y());
 }
 
-void warn_of_grade(const Road& road, Complaints& complaints) {
-  const Station& steepest = *std::ranges::max_element(
-      road.stations, {}, [](const Station& station) { return std::abs(station.grade); });
+void warn_of_grade(const Road& road, const Station& steepest, Complaints& complaints) {
   if (road.drawn().keeps() || std::abs(steepest.grade) <= road.preset().max_grade + 0.002) return;
   complaints.add(
       road.drawn(),
@@ -278,13 +276,18 @@ Heights design_heights(std::span<const Road> roads, std::span<const Contact> con
 
 void set_heights(std::span<Road> roads, std::span<const double> heights,
                  std::span<const Contact> contacts, Diagnostics& warnings) {
+  std::vector<std::size_t> firsts = {0};
+  for (const Road& road : roads) firsts.push_back(firsts.back() + road.stations.size());
+  std::vector<const Station*> steepest(roads.size());
+  tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t i) {
+    std::size_t node = firsts[i];
+    for (Station& station : roads[i].stations) station.height = heights[node++];
+    measure_grades(roads[i]);
+    steepest[i] = &*std::ranges::max_element(
+        roads[i].stations, {}, [](const Station& station) { return std::abs(station.grade); });
+  });
   Complaints complaints(warnings, "are too steep");
-  auto next = heights.begin();
-  for (Road& road : roads) {
-    for (Station& station : road.stations) station.height = *next++;
-    measure_grades(road);
-    warn_of_grade(road, complaints);
-  }
+  for (std::size_t i = 0; i < roads.size(); ++i) warn_of_grade(roads[i], *steepest[i], complaints);
   warn_of_headroom(roads, contacts, warnings);
 }
 

@@ -21,6 +21,7 @@ struct Arm {
   /// The vertices across it are this and the next ones, anticlockwise round the junction.
   std::uint32_t first_vertex = 0;
   bool gives_way = false;
+  double bank = 0;  ///< Of the junction's surface across it.
 };
 
 /// The junction's edge from one arm to the next, or all round an island; paving on the left.

@@ -169,7 +169,7 @@ bool flatten_tangles(std::span<const Road> roads, std::span<const Contact> conta
   }
   GradeGraph::Heights heights(graph.size());
   const std::vector<GradeGraph::Loop> loops =
-      graph.stack(heights, steps, std::vector<bool>(graph.size()));
+      graph.stack(heights, steps, GradeGraph::Flags(graph.size()));
   for (const GradeGraph::Loop& loop : loops) {
     // Roads that only run side by side lose least.
     owners[std::ranges::min(loop.steps, {}, [&](std::size_t step) {

@@ -140,7 +140,12 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   network.surfaces.resize(network.junctions.size());
   tbb::parallel_for(std::size_t{0}, network.junctions.size(), [&](std::size_t i) {
     Junction& junction = network.junctions[i];
-    network.surfaces[i] = JunctionSurface(junction, roads);
+    JunctionSurface surface(junction, roads);
+    for (Arm& arm : junction.arms) {
+      const Station mouth = roads[arm.road].at(arm.distance);
+      arm.bank = surface.at(mouth.position).gradient.dot(right_of(mouth.heading));
+    }
+    if (!junction.triangles.empty()) network.surfaces[i] = std::move(surface);
     junction.centre = centre_of(junction, roads);
     settle_right_of_way(junction, roads);
   });
@@ -158,10 +163,13 @@ std::vector<Pad> detail_network(Network& network, const std::vector<bool>& is_wa
       return;
     }
     Junction& junction = network.junctions[i - stretches];
-    if (junction.triangles.empty()) triangulate_junction(junction, network.roads);
-    if (!junction.is_raised)
-      raise_junction(junction, network.surfaces[i - stretches], network.roads);
-    groups[i] = pads_under(junction, network.surfaces[i - stretches], network.roads);
+    std::optional<JunctionSurface>& surface = network.surfaces[i - stretches];
+    if (!surface) {
+      triangulate_junction(junction, network.roads);
+      surface.emplace(junction, network.roads);
+    }
+    if (!junction.is_raised) raise_junction(junction, *surface, network.roads);
+    groups[i] = pads_under(junction, *surface, network.roads);
   });
   std::size_t count = 0;
   for (const std::vector<Pad>& group : groups) count += group.size();

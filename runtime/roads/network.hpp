@@ -30,7 +30,7 @@ struct Network {
   std::vector<Road> roads;
   std::vector<Junction> junctions;
   std::vector<Stretch> stretches;
-  std::vector<JunctionSurface> surfaces;  ///< One for each junction.
+  std::vector<std::optional<JunctionSurface>> surfaces;  ///< Of the junctions that have an outline.
 };
 
 /// For the hint of a message about something that lies off a terrain.

@@ -1,5 +1,7 @@
 #include "runtime/roads/network_index.hpp"
 
+#include <tbb/parallel_for.h>
+
 namespace wayside {
 
 Box2 bounds_of(const Road& road, const Interval& interval) {
@@ -19,11 +21,13 @@ Box2 bounds_of(const Junction& junction, std::span<const Road> roads) {
 }
 
 NetworkIndex::NetworkIndex(const Network& network) : network_(network) {
-  std::vector<Box2> boxes;
-  for (const Stretch& stretch : network.stretches)
-    boxes.push_back(bounds_of(network.roads[stretch.road], stretch.interval));
-  for (const Junction& junction : network.junctions)
-    boxes.push_back(bounds_of(junction, network.roads));
+  const std::size_t stretches = network.stretches.size();
+  std::vector<Box2> boxes(stretches + network.junctions.size());
+  tbb::parallel_for(std::size_t{0}, boxes.size(), [&](std::size_t i) {
+    boxes[i] = i < stretches ? bounds_of(network.roads[network.stretches[i].road],
+                                         network.stretches[i].interval)
+                             : bounds_of(network.junctions[i - stretches], network.roads);
+  });
   tree_ = BoxTree(boxes);
 }
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <tbb/parallel_for.h>
+
 namespace wayside {
 namespace {
 
@@ -16,15 +18,17 @@ struct Need {
 
 std::vector<std::vector<Need>> find_needs(std::span<const Road> roads,
                                           std::span<const Contact> contacts) {
-  std::vector<std::vector<Need>> needs;
-  for (const Road& road : roads) {
-    std::vector<Need>& need = needs.emplace_back(road.stations.size());
+  std::vector<std::vector<Need>> needs(roads.size());
+  tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t number) {
+    const Road& road = roads[number];
+    std::vector<Need>& need = needs[number];
+    need.resize(road.stations.size());
     for (std::size_t i = 0; i < need.size(); ++i) {
       need[i].is_deck =
           road.stations[i].level.is_bridge ||
           road.stations[i].height - road.stations[i].ground > road.preset().bridge_above + 1e-3;
     }
-  }
+  });
   for (const Contact& contact : contacts) {
     if (!contact.is_over) continue;
     const Road& road = roads[contact.road];

@@ -55,7 +55,7 @@ Heightfield mosaic(std::span<const Heightfield> tiles, const Lattice& lattice) {
 
 Heightfield resampled(const Heightfield& field, const Lattice& lattice) {
   const Eigen::Array2i taps =
-      (lattice.cell.array() / field.cell.array() - same_sample).ceil().max(1).cast<int>();
+      (lattice.cell.array() / field.cell.array()).round().max(1).cast<int>();
   Heightfield result{lattice, std::vector<float>(lattice.size())};
   tbb::parallel_for(0, lattice.rows, [&](int row) {
     for (int column = 0; column < lattice.columns; ++column) {

@@ -23,6 +23,12 @@ class Cache : public SmallWorld {
 };
 
 TEST_F(Cache, AnEditRebuildsOnlyTheChunksThatItReaches) {
+  rebuilt();
+  write_roads(1400);
+  EXPECT_GT(rebuilt(), 0);
+  // A flower that asks for the nearest road depends on roads far away.
+  write("world.way", std::regex_replace(read_file("world.way"),
+                                        std::regex("if ground.road_distance.*else 0"), "0.1"));
   for (const char* extension : {"", ".glb"}) {
     SCOPED_TRACE(extension);
     write_roads(1480);
@@ -38,6 +44,7 @@ TEST_F(Cache, AnEditRebuildsOnlyTheChunksThatItReaches) {
     EXPECT_THAT(rebuilt({}, extension), testing::AnyOf(1, 2));
     write_roads(1485);
     EXPECT_THAT(rebuilt({}, extension), testing::AllOf(testing::Gt(0), testing::Lt(6)));
+    EXPECT_EQ(rebuilt({"--set", "Lane.bridge=Causeway { bay = 9m }"}, extension), 1);
     write_texture(91);
     EXPECT_GT(rebuilt({}, extension), 3);
     EXPECT_THAT(rebuilt({"--set", "Street.sidewalk=1m"}, extension),

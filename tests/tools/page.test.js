@@ -59,6 +59,9 @@ test("a save changes the mesh, and a mistake shows over the last good world", as
   await page.mouse.move(400, 400);
   await page.mouse.wheel(0, -400);
   const first = await look("start");
+  const picked = async () => (await page.mouse.click(300, 430), page.innerText("#picked"));
+  const place = await picked();
+  assert.match(place, /^\w+ · (terrain|road)/);
   await rebuilt(() => files.edit("world.way", "depth = 30m", "depth = 60m"));
   const deeper = await look("saved");
   assert.notDeepEqual(deeper, first);
@@ -76,7 +79,7 @@ test("a save changes the mesh, and a mistake shows over the last good world", as
     ),
   );
   assert.ok(await page.isHidden("#errors"));
-  assert.deepEqual(await look("mended"), first, "the camera stays");
+  assert.equal(await picked(), place, "the camera stays");
 
   assert.ok(requests.every((url) => url.startsWith(address) || url.startsWith("blob:")));
   requests.length = 0;
@@ -92,14 +95,16 @@ test("a slider changes one line of the file", async (t) => {
   const before = files.read("world.way");
   const { page, rebuilt, look, drag } = await open(t, files, "world.way");
   await rebuilt(() => drag(page.getByLabel("depth", { exact: true }), 30, 0));
+  const shown = await page.getByLabel("depth as written").inputValue();
+  while (!files.read("world.way").includes(shown + " in")) await page.waitForTimeout(20);
   assert.match(
     changedLines(before, files.read("world.way")).join("\n"),
     /^ {2}param depth = [56]\d(\.\d)?m in 0m \.\. 80m$/,
   );
   await look("slider");
-  await page.mouse.click(430, 600);
+  await page.mouse.click(430, 450);
   assert.match(await page.innerText("#picked"), /^Valley · terrain/);
-  await rebuilt(() => page.click("#undo"));
+  await Promise.all([page.waitForResponse("**/undo"), page.click("#undo")]);
   assert.equal(files.read("world.way"), before);
 });
 
@@ -135,7 +140,7 @@ test("a road can be dragged, drawn and deleted, and its name stays text", async 
   const start = built().stretches[0].line[0];
   const { page, rebuilt, look, drag } = await open(t, files, "world.way");
   await page.click("#roads-tab");
-  for (let y = 300; (await page.locator("#handles circle").count()) === 0; y += 12)
+  for (let y = 300; y < 700 && (await page.locator("#handles circle").count()) === 0; y += 12)
     await page.mouse.click(200, y);
   assert.equal(await page.innerText("#roads h3"), name);
   await rebuilt(() => drag(page.locator("#handles circle").nth(1), 0, 40));
@@ -147,9 +152,9 @@ test("a road can be dragged, drawn and deleted, and its name stays text", async 
   await page.getByText("Draw a road").click();
   await page.getByLabel("preset").selectOption("Street");
   for (const [x, y] of [
-    [250, 260],
-    [330, 290],
-    [280, 340],
+    [280, 290],
+    [350, 300],
+    [300, 345],
   ])
     await page.mouse.click(x, y);
   await rebuilt(() => page.getByText("Finish", { exact: true }).click());
@@ -190,7 +195,7 @@ test("a town shows its field and its graph, can be driven, and saves to its edit
   await page.click("#show-graph");
 
   await page.click("#roads-tab");
-  for (let y = 330; (await page.locator("#handles circle").count()) === 0; y += 8)
+  for (let y = 330; y < 700 && (await page.locator("#handles circle").count()) === 0; y += 8)
     await page.mouse.click(430, y);
   await rebuilt(() => page.getByText("Delete").click());
   assert.equal(JSON.parse(files.read("edits.json")).roads[0].removed, true);

@@ -48,7 +48,7 @@ void Editing::set_property(const Json& request) {
   CompileOptions trial = input_;
   trial.unsaved[std::filesystem::weakly_canonical(source.name)] = after;
   const Project must_compile(trial);
-  apply(source, std::move(after));
+  apply(source, std::move(after), request.value("goes_on", false));
 }
 
 void Editing::set_roads(const Json& request) {
@@ -63,10 +63,12 @@ void Editing::set_roads(const Json& request) {
                    request.at("roads")));
 }
 
-void Editing::apply(const Source& source, std::string after) {
+void Editing::apply(const Source& source, std::string after, bool goes_on) {
   constexpr std::size_t longest_history = 100;
   replace_text(source.name, source.text, after);
-  changes_.push_back({source.name, source.text, std::move(after)});
+  if (!goes_on || changes_.empty() || changes_.back().after != source.text)
+    changes_.push_back({source.name, source.text, {}});
+  changes_.back().after = std::move(after);
   if (changes_.size() > longest_history) changes_.pop_front();
 }
 

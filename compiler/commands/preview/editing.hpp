@@ -19,7 +19,8 @@ class Editing {
   /// The evaluation graph of `rule`.
   [[nodiscard]] std::string graph(const Json& request) const;
 
-  /// Gives `property` of `rule` the expression `text`, if that is still written as `was`.
+  /// Gives `property` of `rule` the expression `text`, if that is still written as `was`. If it
+  /// `goes_on` from the change before, one undo takes back both.
   void set_property(const Json& request);
   /// If road `file` is still at `version`: replaces its road `index` with `roads`, which may be
   /// none; with no index, adds them.
@@ -33,7 +34,7 @@ class Editing {
     std::string after;
   };
 
-  void apply(const Source& source, std::string after);
+  void apply(const Source& source, std::string after, bool goes_on = false);
 
   CompileOptions input_;
   std::mutex mutex_;

@@ -97,7 +97,7 @@ Json describe_rules(const Analysis& analysis) {
         {{"id", id},
          {"kind", name_of(rule.kind)},
          {"name", rule.name},
-         {"is_named", rule.is_named()},
+         {"is_in_entry", body.source == analysis.program->source},
          {"place",
           fmt::format("{}:{}", std::filesystem::path(body.source->name).filename().string(),
                       line_column(body).line)},

@@ -7,15 +7,25 @@ import { slider } from "./slider";
 export class Inspector {
   private rules: Rule[] = [];
   private chosen?: Rule;
+  // A control that is being dragged must not be replaced.
   private isHeld = false;
+  private isStale = false;
 
   constructor(
     private readonly panel: HTMLElement,
     private readonly onChoose: () => void,
   ) {
-    panel.addEventListener("pointerdown", () => (this.isHeld = true));
-    for (const end of ["pointerup", "pointercancel", "change"])
-      window.addEventListener(end, () => (this.isHeld = false), true);
+    panel.addEventListener(
+      "pointerdown",
+      ({ target }) => (this.isHeld = !(target instanceof HTMLSelectElement)),
+    );
+    window.addEventListener("pointerup", () => {
+      this.isHeld = false;
+      if (this.isStale)
+        setTimeout(() => {
+          this.draw();
+        });
+    });
   }
 
   get rule(): Rule | undefined {
@@ -28,7 +38,8 @@ export class Inspector {
     this.chosen =
       rules.find(({ id }) => id === this.chosen?.id) ??
       rules.find(({ name, kind }) => name === built && kind !== "world") ??
-      rules[0];
+      rules.find(({ is_in_entry }) => is_in_entry);
+    this.isStale = true;
     if (!this.isHeld) this.draw();
   }
 
@@ -46,6 +57,7 @@ export class Inspector {
   private draw(): void {
     const rule = this.chosen;
     if (!rule) return;
+    this.isStale = false;
     const labelOf = ({ kind, name, place }: Rule) =>
       `${name === kind ? kind : `${kind} ${name}`} · ${place}`;
     const select = choice(
@@ -75,11 +87,23 @@ export class Inspector {
   private rowOf(rule: Rule, property: Property): HTMLElement {
     const { name, doc, text, control } = property;
     let saving = Promise.resolve();
-    let was = text;
+    let [was, wanted] = [text, text];
+    // Values that come while one is being saved give way to the latest.
     const save = (written: string) => {
+      field.value = wanted = written;
       saving = saving.then(async () => {
-        if (await change("property", { rule: rule.id, property: name, was, text: written }))
-          was = written;
+        const sent = wanted;
+        if (sent === was) return;
+        if (
+          await change("property", {
+            rule: rule.id,
+            property: name,
+            was,
+            text: sent,
+            goes_on: was !== text,
+          })
+        )
+          was = sent;
         else this.draw();
       });
     };
@@ -105,7 +129,7 @@ export class Inspector {
       property.is_own && !/^(-?[\d.]+[a-z%]*( \/ [\d.]+m)?|true|false|#\w+)$/.test(text);
     let input: HTMLInputElement | undefined;
     if (control?.sort === "number" && !isFormula) {
-      input = slider(control, text, (written) => (field.value = written), save);
+      input = slider(control, text, save);
     } else if (control?.sort === "colour" && !isFormula) {
       const picker = (input = html("input", { type: "color", value: control.value }));
       picker.onchange = () => {

@@ -44,7 +44,7 @@ export interface Rule {
   id: string;
   kind: string;
   name: string;
-  is_named: boolean;
+  is_in_entry: boolean;
   place: string;
   properties: Property[];
 }

@@ -10,11 +10,11 @@ const unitSizes: Record<string, number> = {
   "%": 0.01,
 };
 
-/** A slider in the unit that the value is written in. `show` follows it, and `save` comes when it is let go. */
+/** A slider in the unit that the value is written in. `save` follows it as it is dragged. */
 export function slider(
   control: NumberControl,
   text: string,
-  show: (text: string) => void,
+
   save: (text: string) => void,
 ): HTMLInputElement {
   const unit = /^-?[\d.]+([a-z%]+)$/.exec(text)?.[1] ?? control.unit;
@@ -43,12 +43,8 @@ export function slider(
     step,
     value,
   });
-  const written = () => String(Number(input.valueAsNumber.toPrecision(10))) + unit;
   input.oninput = () => {
-    show(written());
-  };
-  input.onchange = () => {
-    save(written());
+    save(String(Number(input.valueAsNumber.toPrecision(10))) + unit);
   };
   return input;
 }

@@ -53,7 +53,7 @@ export class Viewer {
   frame(): void {
     const { center, radius } = this.bounds.getBoundingSphere(new THREE.Sphere());
     const size = this.bounds.getSize(new THREE.Vector3());
-    const distance = radius * (size.y > size.x / 2 ? 2.8 : 2);
+    const distance = radius * (size.y > size.x / 2 ? 2.6 : 2.4);
     this.controls.target.copy(center);
     this.camera.position.set(-0.25, 0.62, 0.75).multiplyScalar(distance).add(center);
     this.controls.update();
