@@ -6,6 +6,7 @@ const names = (list) => Object.fromEntries(list.split(" ").map((name) => [name, 
 export default ts.config(
   { ignores: ["build*/", "out/"] },
   js.configs.recommended,
+  { files: ["**/*.cjs"], languageOptions: { sourceType: "commonjs" } },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.strictTypeChecked],

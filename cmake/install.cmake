@@ -24,7 +24,7 @@ add_custom_target(wayside_shell_help ALL DEPENDS wayside.1 wayside.bash)
 install(FILES ${PROJECT_BINARY_DIR}/wayside.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/wayside.bash RENAME wayside
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(DIRECTORY examples rules stdlib USE_SOURCE_PERMISSIONS
+install(DIRECTORY editors examples rules stdlib USE_SOURCE_PERMISSIONS
   DESTINATION ${CMAKE_INSTALL_DATADIR}/wayside)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wayside)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wayside)

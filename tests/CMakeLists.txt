@@ -12,6 +12,15 @@ target_link_libraries(wayside_test_support
   PUBLIC wayside_commands wayside_options fmt::fmt nlohmann_json::nlohmann_json GTest::gmock
   PRIVATE TinyGLTF::TinyGLTF)
 
+# Always compiled, so that it keeps up with the code; only clang can link it.
+option(WAYSIDE_FUZZ "Link the fuzzer, as scripts/fuzz does" OFF)
+add_library(wayside_fuzzed OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(wayside_fuzzed PUBLIC wayside_commands wayside_options)
+if(WAYSIDE_FUZZ)
+  add_executable(wayside_fuzzer)
+  target_link_libraries(wayside_fuzzer PRIVATE wayside_fuzzed -fsanitize=fuzzer)
+endif()
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(wayside_tests ${tests})
 target_link_libraries(wayside_tests PRIVATE wayside_test_support GTest::gtest_main)

@@ -52,7 +52,7 @@ bool ChunkWriter::restore(std::size_t number, std::span<const Key> stamps, Chunk
     return false;
   }
   note(number, record->contents, record->heights);
-  names_[number] = record->contents.name;
+  if (!record->contents.meshes.empty()) names_[number] = record->contents.name;
   return true;
 }
 
@@ -81,7 +81,7 @@ void ChunkWriter::make(const std::function<Outcome(std::size_t, Workbench&)>& fi
         note(number, bench.chunk.contents(), bench.heights);
         if (!store_ || outcomes[i] != made) continue;
         store_->store(keys_[number], bench.chunk, bench.heights);
-        names_[number] = bench.chunk.contents().name;
+        if (!bench.chunk.contents().meshes.empty()) names_[number] = bench.chunk.contents().name;
       } catch (...) {
         failures[i] = std::current_exception();
         next = count;

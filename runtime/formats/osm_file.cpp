@@ -15,8 +15,8 @@ namespace {
 /// libosmium's name for a file's format; empty if it is not one of OpenStreetMap's.
 std::string format_of(const std::filesystem::path& file) {
   const std::string name = lower_case(file.filename().string());
-  for (const std::string format : {"osm", "osm.bz2", "osm.gz", "pbf"}) {
-    if (name.ends_with('.' + format)) return format;
+  for (const char* format : {"osm", "osm.bz2", "osm.gz", "pbf"}) {
+    if (name.ends_with(std::string(".") + format)) return format;
   }
   return {};
 }

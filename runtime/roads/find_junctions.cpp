@@ -189,9 +189,8 @@ std::vector<Junction> find_junctions(std::span<const Road> roads, std::span<cons
       }
       junction.attempt = attempt;
       junction.arms = list_arms(junction, roads);
-      if (outlines != nullptr &&
-          std::ranges::binary_search(*outlines, keys[i] = outline_key(junction, roads)))
-        return;
+      if (outlines != nullptr) keys[i] = outline_key(junction, roads);
+      if (outlines != nullptr && std::ranges::binary_search(*outlines, keys[i])) return;
       triangulate_junction(junction, roads);
       has_failed[i] = static_cast<char>(junction.triangles.empty());
     });

@@ -291,7 +291,7 @@ TEST_F(Maps, MetresGivenAsDegreesAreNamed) {
 TEST_F(Maps, RandomCitiesHoldUp) {
   constexpr std::array classes = {"motorway", "primary",     "primary_link",
                                   "tertiary", "residential", "service"};
-  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+  for (int seed = 0; seed < 30; ++seed) {
     Dice dice(seed);
     std::vector<Vec2> nodes(14);
     for (Vec2& node : nodes)

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -139,6 +140,24 @@ test("it formats, shows colours, and stops when told", async (t) => {
   await client.sendRequest(lsp.ShutdownRequest.type);
   await client.sendNotification(lsp.ExitNotification.type);
   assert.equal(await new Promise((resolve) => server.on("exit", resolve)), 0);
+});
+
+test("Neovim, set up as the manual says, shows a mistake where it is", (t) => {
+  const files = project(t);
+  files.write(
+    "init.lua",
+    /```lua\n([^]*?)```/.exec(readFileSync(`${root}/docs/editing.md`, "utf8"))[1],
+  );
+  files.write("a.way", 'route Größe { id = "🌼", widht = 3m }');
+  const report =
+    "lua vim.wait(20000, function() return #vim.diagnostic.get(0) > 0 end); io.write(vim.diagnostic.get(0)[1].col)";
+  const env = { ...process.env, PATH: `${root}/build:${process.env.PATH}`, HOME: files.folder };
+  const byte = execFileSync(
+    "nvim",
+    ["--headless", "-n", "-u", "init.lua", "a.way", "-c", report, "-c", "qa!"],
+    { cwd: files.folder, env, encoding: "utf8" },
+  );
+  assert.equal(Number(byte), Buffer.from(files.read("a.way")).indexOf("widht"));
 });
 
 test("the TextMate grammar tells the parts of a line apart", async () => {
