@@ -22,6 +22,8 @@ class Writer {
     fmt::format_to(fmt::appender(text_), format, std::forward<Arguments>(arguments)...);
   }
 
+  void put(const auto&... texts) { (text_.append(std::string_view(texts)), ...); }
+
   template <class Items, class Write>
   void list(const Items& items, std::string_view separator, const Write& write) {
     text_.push_back('[');
@@ -110,10 +112,10 @@ void write_junction(Writer& out, const Junction& junction, std::span<const Road>
   out.place(junction.centre);
   out.print(R"(,"on_deck":{},"arms":)", junction.is_deck);
   out.list(junction.arms, ",", [&](const Arm& arm) {
-    out.print(R"({{"road":{},"gives_way":{},"at":)", in_quotes(roads[arm.road].drawn().id),
-              arm.gives_way);
+    out.put(R"({"road":)", in_quotes(roads[arm.road].drawn().id),
+            arm.gives_way ? R"(,"gives_way":true,"at":)" : R"(,"gives_way":false,"at":)");
     out.place(roads[arm.road].at(arm.distance).point(0, 0));
-    out.print("}}");
+    out.put("}");
   });
   out.print("}}");
 }

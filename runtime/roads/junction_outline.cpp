@@ -114,6 +114,14 @@ std::vector<Vec2> inner_points(const Junction& junction, std::span<const Road> r
   return points;
 }
 
+/// Whether it is a metre across or more, on the whole.
+bool is_island(const Ring& ring) {
+  double perimeter = 0;
+  for (std::size_t i = 0; i < ring.size(); ++i)
+    perimeter += (ring[(i + 1) % ring.size()] - ring[i]).norm();
+  return std::abs(signed_area(ring)) > 0.26 * perimeter;
+}
+
 bool fill(Junction& junction, std::span<const Road> roads, const std::vector<Ring>& rings) {
   junction.kerbs.clear();
   std::vector<std::vector<Mouth>> mouths(rings.size());
@@ -135,8 +143,7 @@ bool fill(Junction& junction, std::span<const Road> roads, const std::vector<Rin
   Outline outline(junction);
   for (std::size_t i = 0; i < rings.size(); ++i) {
     // An island too small to be one is what is left of a gap that was just wide enough.
-    if (!mouths[i].empty() || std::abs(signed_area(rings[i])) > 1)
-      outline.add(rings[i], std::move(mouths[i]));
+    if (!mouths[i].empty() || is_island(rings[i])) outline.add(rings[i], std::move(mouths[i]));
   }
   const std::vector<Vec2> inner = inner_points(junction, roads);
   std::optional<std::vector<Triangle>> triangles = triangulate(outline.rings(), inner);
