@@ -95,11 +95,11 @@ test("a slider changes one line of the file", async (t) => {
   const before = files.read("world.way");
   const { page, rebuilt, look, drag } = await open(t, files, "world.way");
   await rebuilt(() => drag(page.getByLabel("depth", { exact: true }), 30, 0));
-  const shown = await page.getByLabel("depth as written").inputValue();
-  while (!files.read("world.way").includes(shown + " in")) await page.waitForTimeout(20);
+  // It saves several times on the way.
+  while (!/depth = 6/.test(files.read("world.way"))) await page.waitForTimeout(20);
   assert.match(
     changedLines(before, files.read("world.way")).join("\n"),
-    /^ {2}param depth = [56]\d(\.\d)?m in 0m \.\. 80m$/,
+    /^ {2}param depth = 6\d(\.\d)?m in 0m \.\. 80m$/,
   );
   await look("slider");
   await page.mouse.click(430, 450);
