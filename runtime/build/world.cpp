@@ -1,7 +1,7 @@
 #include "runtime/build/world.hpp"
 
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_invoke.h>
+#include <tbb/task_group.h>
 
 #include "runtime/build/chunk_maker.hpp"
 #include "runtime/build/chunk_writer.hpp"
@@ -46,32 +46,20 @@ class WorldBuilder {
         rule_(rule),
         site_(job, rule),
         network_(network_of(job, site_)),
-        index_(network_) {
-    const std::optional<Land>& land = site_.land;
-    if (!land) {
-      squares_ = plan_chunks(network_, nullptr);
-      horizons_ = horizons_of(job, site_, network_, index_, squares_, 0, 0);
-      return;
-    }
-    if (job.sink.is_folder()) {
-      heightmap_.emplace(job, *land);
-    } else if (!land->has_mesh) {
-      job.warn(land->rule->location_of("mesh"),
-               "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
-               "build into a folder to get it");
-    }
-    constexpr int least_cells = 16;  // of the land's own, along a chunk
-    refinement_ = land->has_mesh && !network_.roads.empty() ? land->refinement() : 1;
-    const Lattice fine = refined(land->field, refinement_);
-    squares_ =
-        plan_chunks(network_, &fine, std::clamp(refinement_ * least_cells / Tile::cells, 1, 8));
-    const Vec2 coarsest =
-        land->field.cell.cwiseMax(heightmap_ ? heightmap_->unshaped().cell : Vec2::Zero());
-    horizons_ = horizons_of(job, site_, network_, index_, squares_, coarsest.maxCoeff(),
-                            fine.cell.maxCoeff());
-  }
+        index_(network_) {}
 
   void build() {
+    // The first shard writes the files that are not chunks.
+    const std::optional<Shard>& shard = job_.options.shard;
+    const bool writes_files = job_.sink.is_folder() && (!shard || shard->number == 1);
+    // The road file is written meanwhile, but a town's blocks need all junctions' outlines first.
+    tbb::task_group road_file;
+    const auto write_roads = [&] {
+      job_.sink.add_file(roads_name, write_road_file(site_.roads.all(), network_, site_.has_town));
+    };
+    if (writes_files && !site_.has_town) road_file.run(write_roads);
+
+    lay_out_chunks();
     ChunkWriter writer(job_, squares_.size(),
                        job_.needs_keys()
                            ? keys_of(job_, site_, network_, index_, squares_, horizons_)
@@ -79,27 +67,13 @@ class WorldBuilder {
                        [&](std::size_t number, std::span<const float> heights) {
                          if (heightmap_) heightmap_->set_part(squares_[number], heights);
                        });
-    // The first shard writes the files that are not chunks.
-    const std::optional<Shard>& shard = job_.options.shard;
-    const bool writes_files = job_.sink.is_folder() && (!shard || shard->number == 1);
     const bool needs_all =
         writer.lacking().size() == squares_.size() || (writes_files && (shard || site_.has_town));
-    const auto write_roads = [&] {
-      job_.sink.add_file(roads_name, write_road_file(site_.roads.all(), network_, site_.has_town));
-    };
-    // Only a town's blocks need the junctions' outlines.
-    tbb::parallel_invoke(
-        [&] {
-          prepare(needs_all ? nullptr : &writer.lacking());
-          job_.end_stage("plan");
-          tbb::parallel_invoke([&] { make_chunks(writer, needs_all); },
-                               [&] {
-                                 if (writes_files && site_.has_town) write_roads();
-                               });
-        },
-        [&] {
-          if (writes_files && !site_.has_town) write_roads();
-        });
+    prepare(needs_all ? nullptr : &writer.lacking());
+    job_.end_stage("plan");
+
+    if (writes_files && site_.has_town) road_file.run(write_roads);
+    make_chunks(writer, needs_all);
     if (!writer.lacking().empty()) {
       prepare(nullptr);
       make_chunks(writer, true);
@@ -115,10 +89,36 @@ class WorldBuilder {
     }
     summary.frame = site_.frame;
     find_sights(network_, summary);
+    road_file.wait();
     writer.commit(summary);
   }
 
  private:
+  void lay_out_chunks() {
+    const std::optional<Land>& land = site_.land;
+    if (!land) {
+      squares_ = plan_chunks(network_, nullptr);
+      horizons_ = horizons_of(job_, site_, network_, index_, squares_, 0, 0);
+      return;
+    }
+    if (job_.sink.is_folder()) {
+      heightmap_.emplace(job_, *land);
+    } else if (!land->has_mesh) {
+      job_.warn(land->rule->location_of("mesh"),
+                "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
+                "build into a folder to get it");
+    }
+    constexpr int least_cells = 16;  // of the land's own, along a chunk
+    refinement_ = land->has_mesh && !network_.roads.empty() ? land->refinement() : 1;
+    const Lattice fine = refined(land->field, refinement_);
+    squares_ =
+        plan_chunks(network_, &fine, std::clamp(refinement_ * least_cells / Tile::cells, 1, 8));
+    const Vec2 coarsest =
+        land->field.cell.cwiseMax(heightmap_ ? heightmap_->unshaped().cell : Vec2::Zero());
+    horizons_ = horizons_of(job_, site_, network_, index_, squares_, coarsest.maxCoeff(),
+                            fine.cell.maxCoeff());
+  }
+
   /// Details the roads within the horizons of some chunks, or all roads.
   void prepare(const std::vector<std::size_t>* chunks) {
     std::vector<bool> is_wanted(network_.stretches.size() + network_.junctions.size(),
