@@ -112,39 +112,13 @@ class PartKeys {
   std::vector<Key> parts_;
 };
 
-/// Hashes of the land's samples in squares, so that those which several chunks reach are read once.
-class LandKeys {
- public:
-  explicit LandKeys(const Heightfield& land)
-      : squares_{land.origin, land.cell * side, land.columns / side + 2, land.rows / side + 2},
-        keys_(squares_.size()) {
-    tbb::parallel_for(0, squares_.rows, [&](int square_row) {
-      for (int row = square_row * side; row < std::min(land.rows, (square_row + 1) * side); ++row) {
-        for (int column = 0; column < land.columns; column += side) {
-          Key& key = keys_[squares_.index(column / side, square_row)];
-          key = Digest(key,
-                       std::span(&land.heights[land.index(column, row)],
-                                 static_cast<std::size_t>(std::min(side, land.columns - column))))
-                    .key();
-        }
-      }
-    });
-  }
-
-  void add(const Box2& area, Digest& digest) const {
-    const Lattice part = samples_around(squares_, area);
-    const Eigen::Array2i first = squares_.in_cells(part.origin).array().round().cast<int>();
-    for (int row = first.y(); row < first.y() + part.rows - 1; ++row)
-      digest.add(std::span(&keys_[squares_.index(first.x(), row)],
-                           static_cast<std::size_t>(part.columns - 1)));
-  }
-
- private:
-  static constexpr int side = 32;
-
-  Lattice squares_;  ///< Their corners.
-  std::vector<Key> keys_;
-};
+void add_samples(const Heightfield& land, const Box2& area, Digest& digest) {
+  const Lattice part = samples_around(land, area);
+  const Eigen::Array2i first = land.in_cells(part.origin).array().round().cast<int>();
+  for (int row = first.y(); row < first.y() + part.rows; ++row)
+    digest.add(std::span(&land.heights[land.index(first.x(), row)],
+                         static_cast<std::size_t>(part.columns)));
+}
 
 Key key_of_all(const Site& site, RuleDigests& rules) {
   Digest digest(site.bridge != nullptr ? rules.of(*site.bridge) : 0);
@@ -199,8 +173,6 @@ std::vector<Key> keys_of(Job& job, const Site& site, const Network& network,
   RuleDigests rules(job.program, job.sources);
   const Key all = key_of_all(site, rules);
   const PartKeys parts(site, network, rules);
-  const std::optional<LandKeys> land =
-      site.land ? std::optional<LandKeys>(site.land->field) : std::nullopt;
   std::vector<Key> keys(chunks.size());
   tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
     const ChunkPlan& chunk = chunks[i];
@@ -218,10 +190,11 @@ std::vector<Key> keys_of(Job& job, const Site& site, const Network& network,
     }
     for (const std::uint32_t part : index.parts_in(horizons[i].roads)) digest.add(parts[part]);
     // A bank's reach depends on the land on the far side of its road too.
-    if (land)
-      land->add(grown(horizons[i].ground,
-                      2 * Earthworks::longest_bank + 60 + 8 * site.land->field.cell.maxCoeff()),
-                digest);
+    if (site.land)
+      add_samples(site.land->field,
+                  grown(horizons[i].ground,
+                        2 * Earthworks::longest_bank + 60 + 8 * site.land->field.cell.maxCoeff()),
+                  digest);
     keys[i] = digest.key();
   });
   return keys;
