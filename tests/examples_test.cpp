@@ -33,7 +33,8 @@ TEST_F(Examples, TheShippedLibrariesHaveNoMistake) {
     EXPECT_EQ(run({"check", library.path()}).err, "");
 }
 
-/// A block of `way` code in the docs is a whole file, and builds.
+/// Each block of `way` code in the docs that names no other file gives sound geometry.
+/// tests/tools/docs.test.js runs all blocks.
 TEST_F(Examples, TheCodeInTheDocsBuilds) {
   std::vector<fs::path> pages = {fs::directory_iterator(WAYSIDE_ROOT "/docs"),
                                  fs::directory_iterator()};
@@ -45,6 +46,7 @@ TEST_F(Examples, TheCodeInTheDocsBuilds) {
          at = text.find("```way\n", at), ++blocks) {
       at += 7;
       const std::string rules = text.substr(at, text.find("```", at) - at);
+      if (testing::Value(rules, testing::ContainsRegex(R"(\.[a-z]+")"))) continue;
       EXPECT_EQ(faults_in(build(rules), {.pieces = std::nullopt}) + warnings_, "") << page << '\n'
                                                                                    << rules;
     }
