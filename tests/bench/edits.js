@@ -2,8 +2,8 @@
 //
 //   node tests/bench/edits.js [--program PATH] [--runs N] FILE OLD NEW [EDITED]
 //
-// It replaces OLD with NEW in EDITED, by default the rule file, and puts it back. It prints seconds,
-// as JSON. `scripts/bench edits` makes a table of them.
+// It replaces OLD with NEW in EDITED, by default the rule file, and puts it back. It prints
+// seconds, as JSON. `scripts/bench edits` makes a table of them.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
