@@ -6,6 +6,13 @@
 namespace wayside {
 namespace {
 
+/// How far up a bank a distance is, if its foot is rounded over `foot` metres.
+template <class Number>
+Number past_foot(Number distance, Number foot) {
+  const Number in_foot = std::min(distance, foot);
+  return distance - in_foot + in_foot * in_foot * (Number{0.5} / foot);
+}
+
 /// A bank steepens with distance, so that it meets even a hillside that is steeper than it is.
 template <class Number>
 Number bank_rise(Number distance, Number slope) {
@@ -13,6 +20,12 @@ Number bank_rise(Number distance, Number slope) {
 }
 
 constexpr float far = 1e9F;
+
+double foot_of(const Lattice& lattice) { return std::min(lattice.cell.minCoeff(), 4.0); }
+
+float blurred(const std::vector<float>& values, std::size_t at, std::size_t stride) {
+  return (values[at - stride] + values[at + stride]) / 4 + values[at] / 2;
+}
 
 }  // namespace
 
@@ -85,7 +98,7 @@ Vec2 Earthworks::level_half_size(const Pad& pad) const {
 /// How far from the level part the banks have met the land, on every side.
 double Earthworks::reach_of(const Pad& pad) const {
   const Vec2 level = level_half_size(pad);
-  const double step = std::min(lattice_.cell.minCoeff(), 4.0);
+  const double step = foot_of(lattice_);
   double reach = 0;
   for (const Vec2& way : {Vec2(1, 0), Vec2(-1, 0), Vec2(0, 1), Vec2(0, -1)}) {
     const Vec2 edge = level.cwiseProduct(way);
@@ -95,8 +108,9 @@ double Earthworks::reach_of(const Pad& pad) const {
       const double above =
           land_->height_at(pad.centre + right_of(pad.heading) * at.x() + pad.heading * at.y()) -
           height;
-      if (above <= bank_rise<double>(reach, pad.cut_slope) &&
-          (pad.is_deck || -above <= bank_rise<double>(reach, pad.fill_slope)))
+      const double climbed = past_foot(reach, step);
+      if (above <= bank_rise<double>(climbed, pad.cut_slope) &&
+          (pad.is_deck || -above <= bank_rise<double>(climbed, pad.fill_slope)))
         break;
     }
   }
@@ -109,34 +123,66 @@ bool Earthworks::is_near_road(const Box2& area) const {
          shaping_.has_any_in(area);
 }
 
+/// What the pads ask of each sample of a rectangle.
+struct Earthworks::Demands : Lattice {
+  Eigen::Vector2i first;
+  std::vector<float> land;
+  std::vector<float> fill;     ///< The greatest height of the land or an embankment.
+  std::vector<float> cut;      ///< The least height of a cutting's bank.
+  std::vector<float> support;  ///< The greatest height of a pad on the ground.
+  std::vector<float> under;    ///< The least of any pad.
+
+  [[nodiscard]] float held(std::size_t i, float height) const {
+    return std::min(under[i], std::max(support[i], height));
+  }
+};
+
 void Earthworks::shape(int first_column, int first_row, int columns, int rows, Patch& patch) const {
+  // One sample wider all round, for the rounding.
+  thread_local Demands reused;
+  Demands& wide = reused;
+  wide.first = {first_column - 1, first_row - 1};
+  static_cast<Lattice&>(wide) = {lattice_.position(wide.first.x(), wide.first.y()), lattice_.cell,
+                                 columns + 2, rows + 2};
+  wide.land.resize(wide.size());
+  for (int row = 0; row < wide.rows; ++row) {
+    for (int column = 0; column < wide.columns; ++column)
+      wide.land[wide.index(column, row)] = unshaped(wide.first.x() + column, wide.first.y() + row);
+  }
+  wide.fill = wide.land;
+  wide.cut.assign(wide.size(), far);
+  wide.support.assign(wide.size(), -far);
+  wide.under.assign(wide.size(), far);
+  shaping_.each_in(grown(wide.bounds(), 1e-6), [&](std::uint32_t index) { apply(index, wide); });
+
+  std::vector<float>& change = wide.fill;
+  for (std::size_t i = 0; i < wide.size(); ++i)
+    change[i] = wide.held(i, std::min(wide.cut[i], wide.fill[i])) - wide.land[i];
+  std::vector<float>& blurred_across = wide.cut;
+  for (std::size_t i = 1; i + 1 < wide.size(); ++i) blurred_across[i] = blurred(change, i, 1);
+
   static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
                                   columns, rows};
   patch.heights.resize(patch.size());
-  auto& [under, support, cut] = patch.demands;
-  under.assign(patch.size(), far);
-  support.assign(patch.size(), -far);
-  cut.assign(patch.size(), far);
-
+  patch.under.resize(patch.size());
   for (int row = 0; row < rows; ++row) {
-    for (int column = 0; column < columns; ++column) {
-      patch.heights[patch.index(column, row)] = unshaped(first_column + column, first_row + row);
+    std::size_t i = wide.index(1, row + 1);
+    for (std::size_t own = patch.index(0, row); own < patch.index(columns, row); ++own, ++i) {
+      patch.heights[own] =
+          wide.held(i, wide.land[i] + blurred(blurred_across, i, wide.index(0, 1)));
+      patch.under[own] = wide.under[i];
     }
   }
-  shaping_.each_in(grown(patch.bounds(), 1e-6),
-                   [&](std::uint32_t index) { apply(index, first_column, first_row, patch); });
-  for (std::size_t i = 0; i < patch.size(); ++i)
-    patch.heights[i] = std::min(under[i], std::max(support[i], std::min(cut[i], patch.heights[i])));
 }
 
-void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const {
+void Earthworks::apply(std::uint32_t index, Demands& demands) const {
   const Pad& pad = *shaping_pads_[index];
-  const Eigen::Vector2i first(first_column, first_row);
+  const Eigen::Vector2i first = demands.first;
   const Eigen::Vector2i low = lattice_.in_cells(reaches_[index].min()).array().ceil().cast<int>();
   const Eigen::Vector2i high = lattice_.in_cells(reaches_[index].max()).array().floor().cast<int>();
   const Eigen::Vector2i from = low.cwiseMax(first);
   const Eigen::Vector2i to =
-      high.cwiseMin(first + Eigen::Vector2i(patch.columns - 1, patch.rows - 1));
+      high.cwiseMin(first + Eigen::Vector2i(demands.columns - 1, demands.rows - 1));
 
   const Eigen::Vector2f level = level_half_size(pad).cast<float>();
   const Eigen::Vector2f tilt = pad.tilt.cast<float>();
@@ -144,11 +190,12 @@ void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Pat
       (Vec2(pad.heading.y(), pad.heading.x()) * lattice_.cell.x()).cast<float>();
   const auto height = static_cast<float>(pad.height - depth);
   const float lack = pad.is_deck ? far : 0;
-  auto& [under, support, cut] = patch.demands;
+  const auto foot = static_cast<float>(foot_of(lattice_));
+
   for (int row = from.y(); row <= to.y(); ++row) {
     // Counted from the pad's own first column, so that every patch rounds alike.
     const Eigen::Vector2f start = pad.local(lattice_.position(low.x(), row)).cast<float>();
-    std::size_t at = patch.index(from.x() - first_column, row - first_row);
+    std::size_t at = demands.index(from.x() - first.x(), row - first.y());
     for (int column = from.x(); column <= to.x(); ++column, ++at) {
       const auto steps = static_cast<float>(column - low.x());
       const float across = start.x() + step.x() * steps;
@@ -159,11 +206,12 @@ void Earthworks::apply(std::uint32_t index, int first_column, int first_row, Pat
                                        (along - on_along) * (along - on_along));
       const float plane = height + tilt.x() * on_across + tilt.y() * on_along;
       const float beside = distance > 0 ? far : 0;
-      under[at] = std::min(under[at], plane + beside);
-      support[at] = std::max(support[at], plane - beside - lack);
-      cut[at] = std::min(cut[at], plane + bank_rise(distance, pad.cut_slope));
-      patch.heights[at] =
-          std::max(patch.heights[at], plane - bank_rise(distance, pad.fill_slope) - lack);
+      const float climbed = past_foot(distance, foot);
+      demands.under[at] = std::min(demands.under[at], plane + beside);
+      demands.support[at] = std::max(demands.support[at], plane - beside - lack);
+      demands.cut[at] = std::min(demands.cut[at], plane + bank_rise(climbed, pad.cut_slope));
+      demands.fill[at] =
+          std::max(demands.fill[at], plane - bank_rise(climbed, pad.fill_slope) - lack);
     }
   }
 }

@@ -9,13 +9,7 @@ namespace wayside {
 
 /// A rectangle of shaped samples. It may reach past the terrain, where the edge is repeated.
 struct Patch : Heightfield {
-  /// What the pads ask of each sample.
-  struct Demands {
-    std::vector<float> under;    ///< The least height of a pad over it.
-    std::vector<float> support;  ///< The greatest of a pad on the ground.
-    std::vector<float> cut;      ///< The least height of a cutting's bank.
-  };
-  Demands demands = {};
+  std::vector<float> under = {};  ///< The least height of a pad over each sample.
 };
 
 inline Lattice refined(const Lattice& lattice, int parts) {
@@ -25,7 +19,8 @@ inline Lattice refined(const Lattice& lattice, int parts) {
 
 /// The terrain with cuttings and embankments. A sample is made of the least of the ceilings and the
 /// greatest of the floors that reach it, so patches agree where they meet, in any order. One road's
-/// bank never takes the ground from under another.
+/// bank never takes the ground from under another. A bank's foot and brow are rounded over a cell,
+/// or they would show the grid as teeth.
 class Earthworks final : public Ground {
  public:
   /// How far the terrain lies under the paving, and how much of that its mesh may use up.
@@ -72,7 +67,8 @@ class Earthworks final : public Ground {
   [[nodiscard]] double reach_of(const Pad& pad) const;
   [[nodiscard]] bool is_clear_of_land(const Pad& pad, const Box2& area) const;
   void find_shaping_pads();
-  void apply(std::uint32_t index, int first_column, int first_row, Patch& patch) const;
+  struct Demands;
+  void apply(std::uint32_t index, Demands& demands) const;
 
   const Heightfield* land_;
   int refinement_;

@@ -78,9 +78,8 @@ void Tile::allow_errors(float tolerance) {
       } else if (stride_ == 1 && counts(x / block, y / block)) {
         // Also under a deck, if that is low.
         const std::size_t at = in_patch({x, y});
-        slack = patch_.demands.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F)
-                    ? near_paving
-                    : tolerance;
+        slack = patch_.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F) ? near_paving
+                                                                                   : tolerance;
       } else {
         slack = is_lands_own ? tolerance : unimportant;
       }

@@ -105,6 +105,21 @@ TEST_F(Terrain, CuttingsAndEmbankmentsHaveTheirSideSlopes) {
   }
 }
 
+TEST_F(Terrain, ABankThatRunsAcrossTheGridHasNoTeeth) {
+  const Surface ground(build(R"(world W {
+      terrain = terrain { size = [400m, 400m], cell = 4m, height = 8m, tolerance = 0m }
+      roads = [route { preset = road { cut_slope = 150% }, points = [[20m, 140m, 0m], [380m, 260m, 0m]] }]
+    })")
+                           .faces({"terrain"}));
+  const Vec2 along = Vec2(3, 1).normalized();
+  for (int side = 6; side < 20; ++side) {
+    std::vector<double> heights;
+    for (int step = -60; step < 60; ++step)
+      heights.push_back(ground.top(Vec2(200.01, 200) + along * step + right_of(along) * side));
+    EXPECT_LT(std::ranges::max(heights) - std::ranges::min(heights), 0.9) << side;
+  }
+}
+
 TEST_F(Terrain, ALowerRoadsCuttingLeavesTheGroundUnderAHigherOne) {
   EXPECT_EQ(faults_in(build(R"(world W {
     terrain = terrain { size = [100m, 100m], cell = 1m }
