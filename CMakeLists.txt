@@ -4,6 +4,7 @@ project(Wayside VERSION 0.2.0 LANGUAGES C CXX)
 option(WAYSIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WAYSIDE_PREVIEW "Bundle the preview's page, which needs npm" ${PROJECT_IS_TOP_LEVEL})
 option(WAYSIDE_WERROR "Treat warnings as errors" OFF)
+set(WAYSIDE_SANITIZE "" CACHE STRING "address or thread, for the tests")
 
 # Also inside a game's build that names no type: without optimisation, a world takes minutes.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -33,6 +34,9 @@ find_path(EMBREE_INCLUDE_DIR embree3/rtcore.h REQUIRED)
 find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+if(WAYSIDE_SANITIZE)
+  include(cmake/sanitizers.cmake)
+endif()
 include(cmake/layers.cmake)
 add_subdirectory(runtime)
 add_subdirectory(compiler)

@@ -13,17 +13,18 @@ target_link_libraries(wayside_test_support
   PRIVATE TinyGLTF::TinyGLTF)
 
 # Always compiled, so that it keeps up with the code; only clang can link it.
-option(WAYSIDE_FUZZ "Link the fuzzer, as scripts/fuzz does" OFF)
 add_library(wayside_fuzzed OBJECT fuzz/fuzzer.cpp)
 target_link_libraries(wayside_fuzzed PUBLIC wayside_commands wayside_options)
-if(WAYSIDE_FUZZ)
+if(WAYSIDE_SANITIZE STREQUAL address)
   add_executable(wayside_fuzzer)
   target_link_libraries(wayside_fuzzer PRIVATE wayside_fuzzed -fsanitize=fuzzer)
 endif()
+
+add_subdirectory(bench)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(wayside_tests ${tests})
 target_link_libraries(wayside_tests PRIVATE wayside_test_support GTest::gtest_main)
 # The tests' own code need not be fast, and compiles in half the time like this.
 target_compile_options(wayside_tests PRIVATE -O1)
-gtest_discover_tests(wayside_tests PROPERTIES TIMEOUT 600)
+gtest_discover_tests(wayside_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)

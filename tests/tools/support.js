@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-export const program = join(root, "build/wayside");
+export const program = process.env.WAYSIDE_PROGRAM ?? join(root, "build/wayside");
 
 /** A new project in a folder of its own, which goes when the test ends. */
 export function project(test) {
