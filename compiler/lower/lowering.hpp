@@ -132,6 +132,8 @@ class Lowering {
   std::multimap<const Syntax*, const Syntax*> settings_by_body_;
   std::map<const Rule*, Instance*> instance_by_rule_;
   std::map<std::string, int> identity_counts_;
+  std::map<std::tuple<const Syntax*, const Source*, std::uint32_t, int>, const Constraint*>
+      constraints_;
 
   Site site_;
   std::map<Subject, NodeId> finished_;

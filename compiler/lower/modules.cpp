@@ -14,6 +14,17 @@ namespace {
 
 constexpr std::size_t import_depth_limit = 64;
 
+/// Parsed once in a process, since an editor or an engine compiles again and again.
+const Tree& shipped_tree(const std::string& name, std::string_view text, Diagnostics& diagnostics) {
+  static std::mutex mutex;
+  static Sources sources;
+  static std::map<std::string, Tree> trees;
+  const std::scoped_lock lock(mutex);
+  if (!trees.contains(name))
+    trees.emplace(name, parse_file(sources.add({name, std::string(text), {}, true}), diagnostics));
+  return trees.at(name);
+}
+
 }  // namespace
 
 void declare(Names& names, const Syntax& name, const Syntax& item, Diagnostics& diagnostics) {
@@ -60,13 +71,13 @@ const Module& Modules::load(const fs::path& file, const Location& asked_at) {
   std::error_code left_to_the_reader;
   const std::string key = fs::weakly_canonical(file, left_to_the_reader);
   if (const Module* module = known(key, asked_at)) return *module;
-  if (const auto text = unsaved_.find(key); text != unsaved_.end()) {
+  const Source& source = blaming(asked_at, [&]() -> const Source& {
+    const auto text = unsaved_.find(key);
+    if (text == unsaved_.end()) return read_text(file, rule_file_limit, sources_);
     sources_.note_input(file);
-    return add(key, sources_.add({file.string(), text->second, file.parent_path()}));
-  }
-  return add(key, blaming(asked_at, [&]() -> const Source& {
-               return read_text(file, rule_file_limit, sources_);
-             }));
+    return sources_.add({file.string(), text->second, file.parent_path()});
+  });
+  return add(key, trees_.emplace_back(parse_file(source, diagnostics_)));
 }
 
 const Module* Modules::load_shipped(std::string_view name, const Location& asked_at) {
@@ -74,11 +85,11 @@ const Module* Modules::load_shipped(std::string_view name, const Location& asked
   if (file == shipped_files().end()) return nullptr;
   const std::string key = fmt::format("<wayside>/{}", name);
   if (const Module* module = known(key, asked_at)) return module;
-  return &add(key, sources_.add({key, std::string(file->text), {}, true}));
+  return &add(key, shipped_tree(key, file->text, diagnostics_));
 }
 
-const Module& Modules::add(const std::string& key, const Source& source) {
-  Module& module = modules_.emplace(key, Module{parse_file(source, diagnostics_)}).first->second;
+const Module& Modules::add(const std::string& key, const Tree& tree) {
+  Module& module = modules_.emplace(key, Module{tree}).first->second;
   loading_.push_back(&module);
   Names values;
   for (const Syntax& item : module.tree.root.children) {
@@ -91,7 +102,7 @@ const Module& Modules::add(const std::string& key, const Source& source) {
       module.lets.emplace(item[0].text(), &item);
     } else if (item.tag == Tag::broken) {
       module.has_gaps = true;
-    } else if (source.shipped && item[0].text() == "kind") {
+    } else if (module.source().shipped && item[0].text() == "kind") {
       kinds_[item[1].text()] = {&item, &module};
     } else {
       declare(values, item[1], item, diagnostics_);
@@ -137,6 +148,9 @@ void Modules::add_import(Module& module, const Syntax& item) {
     module.has_gaps |= imported.has_gaps;
     if (!item[1].is_given()) {
       module.imports.push_back(&imported);
+      for (const Names* names : {&imported.rules, &imported.functions}) {
+        for (const auto& [name, defined] : *names) module.imported.emplace(name, &imported);
+      }
     } else if (!module.aliases.emplace(item[1].text(), &imported).second) {
       throw Fault(item[1].location, fmt::format("two imports are named `{}`", item[1].text()));
     }

@@ -14,11 +14,13 @@ void declare(Names& names, const Syntax& name, const Syntax& item, Diagnostics& 
 
 /// A parsed file with its imports resolved.
 struct Module {
-  Tree tree;
+  const Tree& tree;
   Names rules = {};
   Names lets = {};
   Names functions = {};
   std::vector<const Module*> imports = {};
+  /// Of each rule and function of those, the files that have one of that name.
+  std::multimap<std::string_view, const Module*> imported = {};
   std::map<std::string_view, const Module*> aliases = {};
   /// An import or a whole item could not be read, so an unknown name may be no further mistake.
   bool has_gaps = false;
@@ -46,7 +48,7 @@ class Modules {
 
  private:
   const Module* known(const std::string& key, const Location& asked_at) const;
-  const Module& add(const std::string& key, const Source& source);
+  const Module& add(const std::string& key, const Tree& tree);
   const Module* load_shipped(std::string_view name, const Location& asked_at);
   const Module& find_import(const Syntax& literal);
   void add_import(Module& module, const Syntax& item);
@@ -55,6 +57,7 @@ class Modules {
   std::map<std::filesystem::path, std::string> unsaved_;
   Sources& sources_;
   Diagnostics& diagnostics_;
+  std::deque<Tree> trees_;  ///< Of the user's files.
   std::map<std::string, Module> modules_;
   std::vector<const Module*> loading_;
   std::vector<const Module*> stdlib_;

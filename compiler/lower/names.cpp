@@ -69,20 +69,20 @@ Lowering::Export Lowering::find_export(std::string_view name, const Location& at
 Lowering::Export Lowering::find_imported(std::string_view name, const Location& at,
                                          const Module& module, Names Module::*table) {
   Export found;
-  for (const auto* files : {&module.imports, &modules_.stdlib()}) {
-    for (const Module* file : *files) {
-      const auto item = (file->*table).find(name);
-      if (item == (file->*table).end()) continue;
-      if (found.item != nullptr && found.module != file) {
-        report(at,
-               fmt::format("both {} and {} define `{}`", found.module->source().name,
-                           file->source().name, name),
-               fmt::format("import one with `as`, and write `that.{}`", name));
-      }
-      found = {item->second, file};
+  const auto look_in = [&](const Module* file) {
+    const auto item = (file->*table).find(name);
+    if (item == (file->*table).end()) return;
+    if (found.item != nullptr && found.module != file) {
+      report(at,
+             fmt::format("both {} and {} define `{}`", found.module->source().name,
+                         file->source().name, name),
+             fmt::format("import one with `as`, and write `that.{}`", name));
     }
-    if (found.item != nullptr) break;
-  }
+    found = {item->second, file};
+  };
+  for (auto [next, end] = module.imported.equal_range(name); next != end; ++next)
+    look_in(next->second);
+  if (found.item == nullptr) std::ranges::for_each(modules_.stdlib(), look_in);
   return found;
 }
 

@@ -21,14 +21,15 @@ std::vector<std::string> property_names(const Layer& layer) {
 }  // namespace
 
 const Layer* Lowering::setter_of(const Layer* layer, std::string_view name) {
-  while (layer != nullptr && !layer->values.contains(name)) layer = layer->parent;
-  return layer;
+  if (layer == nullptr) return nullptr;
+  const auto declared = layer->declarations.find(name);
+  return declared != layer->declarations.end() ? declared->second.setter : nullptr;
 }
 
 NodeId Lowering::property(Instance& self, std::string_view name, const Location& used_at) {
   const Declaration& declaration = self.top->declarations.at(name);
   return once({&self, declaration.param}, name, used_at, [&] {
-    const Layer& layer = *setter_of(self.top, name);
+    const Layer& layer = *declaration.setter;
     const Syntax& syntax = *layer.values.at(name);
     Site outer = std::exchange(site_, {.self = &self});
     site_.is_inherited = &layer != self.top;
@@ -76,8 +77,12 @@ NodeId Lowering::constrain(NodeId value, Instance& self, const Declaration& decl
     bounds = definition(param[3], param[0].text(), declaration.layer->scope_for(self), at);
     bounds = expect(argument(param[3], bounds), {Base::range, type.dimension}, "the bounds");
   }
-  const Constraint* constraint = program_.constants.make(
-      Constraint{param[0].text(), type, is_whole(declaration), param[2].text().ends_with('%')});
+  // One for each expression, so that all rules that inherit a value share its check.
+  const Constraint*& constraint = constraints_[{&param, at.source, at.begin, type.depth}];
+  if (constraint == nullptr) {
+    constraint = program_.constants.make(
+        Constraint{param[0].text(), type, is_whole(declaration), param[2].text().ends_with('%')});
+  }
   const NodeId rule = graph_.constant({Base::any}, Value::of(constraint));
   const NodeId checked = graph_.call("<within>", {value, rule, bounds}, type, at);
   // A bound that constants break is a mistake even if nothing reads the property.

@@ -94,6 +94,12 @@ Instance* Lowering::instance_of(NodeId node, const Syntax& written) {
 
 NodeId Lowering::instantiate(Rule rule, const Instance* parent, const Syntax& body,
                              const Scope& around) {
+  int ancestors = 0;
+  for (const Layer* above = parent != nullptr ? parent->top : nullptr;
+       above != nullptr && !above->is_kind; above = above->parent)
+    ++ancestors;
+  if (ancestors > nesting_limit)
+    throw Fault(rule.location, fmt::format("this rule has more than {} ancestors", nesting_limit));
   Rule& kept = program_.rules.emplace_back(std::move(rule));
   Layer& layer = layers_.emplace_back();
   Instance& instance = instances_.emplace_back(Instance{&kept, &layer, nullptr});
@@ -127,7 +133,7 @@ void Lowering::fill(Layer& layer, const Rule& rule) {
       report(item[0].location, fmt::format("`{}` already has a property `{}`", rule.name, name),
              fmt::format("to set it, write `{} = ...` without `param`", name));
     }
-    layer.declarations.emplace(name, Declaration{&item, &layer});
+    layer.declarations.emplace(name, Declaration{&item, &layer}).first->second.setter = &layer;
     layer.values[name] = &item[2];
   }
   for (Diagnostic& clash : clashes) report(std::move(clash));
@@ -142,7 +148,9 @@ void Lowering::fill(Layer& layer, const Rule& rule) {
 }
 
 void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const Syntax& value) {
-  if (layer.declarations.contains(name.text())) {
+  if (const auto declared = layer.declarations.find(name.text());
+      declared != layer.declarations.end()) {
+    declared->second.setter = &layer;
     layer.values[name.text()] = &value;
     return;
   }
@@ -159,7 +167,7 @@ void Lowering::finish(Instance& instance) {
   Rule& rule = *instance.rule;
   for (const auto& [name, declaration] : instance.top->declarations) {
     const NodeId node = property(instance, name, rule.location);
-    const Location& location = setter_of(instance.top, name)->values.at(name)->location;
+    const Location& location = declaration.setter->values.at(name)->location;
     if (const Diagnostic* fault = graph_.certain_fault(node)) {
       Diagnostic located = *fault;
       blame(located, rule.location);

@@ -34,6 +34,7 @@ struct Scope {
 struct Declaration {
   const Syntax* param;
   const Layer* layer;
+  const Layer* setter = layer;  ///< The last that gives it a value.
 };
 
 /// One `{ }` in a chain of inheritance. Children share their parents' layers.
