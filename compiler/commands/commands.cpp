@@ -81,6 +81,22 @@ ExitStatus run_graph(const CompileOptions& input, bool as_json, const Streams& s
   });
 }
 
+ExitStatus run_describe(const CompileOptions& input, const Streams& streams) {
+  return with_program(input, streams, [&](const Program& program, const auto&... /*unused*/) {
+    const Rule& rule = *program.requested;
+    const auto place = [](const Location& at) {
+      return fmt::format("{}:{}", at.source->name, line_column(at).line);
+    };
+    std::string text =
+        fmt::format("{} {}  // {}\n", name_of(rule.kind), rule.name, place(rule.location));
+    for (const Property& property : rule.properties)
+      text += fmt::format("  {:<40}  // {}\n",
+                          fmt::format("{} = {}", property.name, show(program, property)),
+                          place(property.location));
+    print(streams, text);
+  });
+}
+
 ExitStatus run_join(const std::vector<std::filesystem::path>& shards,
                     const std::filesystem::path& output, const Streams& streams) {
   return reporting(streams, [&](const auto&... /*unused*/) { join_shards(shards, output); });

@@ -4,11 +4,13 @@
 #include <csignal>
 #include <future>
 #include <iostream>
+#include <new>
 
 #include "compiler/commands/commands.hpp"
 
 int main(int argc, char** argv) {
-  std::ignore = std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then a failed write
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);           // a file size limit is then a failed write
+  std::set_new_handler([] { throw std::bad_alloc(); });  // mimalloc would abort
   // First touches of small pages are a tenth of a build. This thread's heap already has those, so
   // the command runs on another.
   mi_option_enable(mi_option_large_os_pages);

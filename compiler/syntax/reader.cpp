@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/schema/unit.hpp"
+
 namespace wayside::grammar {
 namespace {
 
@@ -63,11 +65,8 @@ std::string hint_for(std::string_view before, std::string_view rest) {
   if (before.empty()) return {};
   if (rest.size() > 1 && rest[0] == ',' && is_digit(rest[1]))
     return "a decimal is written with a point: `1.5`";
-  if (is_digit(before.back())) {
-    for (const std::string_view unit : {"mm", "cm", "m", "km", "ft", "deg", "rad"}) {
-      if (word == unit) return fmt::format("a unit touches its number, as in `2{}`", unit);
-    }
-  }
+  if (is_digit(before.back()) && std::ranges::count(units, word, &Unit::name) > 0)
+    return fmt::format("a unit touches its number, as in `2{}`", word);
   return {};
 }
 

@@ -27,19 +27,35 @@ Box2 ground_of(const ChunkPlan& chunk, const Network& network) {
   return box;
 }
 
+/// For each node, whether it asks how far a point is from its road's start.
+std::vector<bool> asks_for_stations(const Program& program) {
+  std::vector<bool> asks;
+  for (const Node& node : program.nodes) {
+    asks.push_back(
+        (node.op != nullptr && node.op->name == ".station") ||
+        std::ranges::any_of(node.arguments, [&](NodeId id) -> bool { return asks[id]; }));
+  }
+  return asks;
+}
+
 class PartKeys {
  public:
-  PartKeys(const Site& site, const Network& network, RuleDigests& rules) : network_(network) {
+  PartKeys(const Program& program, const Site& site, const Network& network, RuleDigests& rules)
+      : network_(network) {
+    const std::vector<bool> asks = asks_for_stations(program);
     std::map<const Rule*, Key> on_ground;
     for (const Road& road : network.roads) {
       const Rule& rule = site.roads.rule_of(road);
       const auto [entry, is_new] = on_ground.emplace(&rule, 0);
       if (is_new) entry->second = rules.without(rule, {"bridge", "junction_bridge"});
-      styles_.push_back(rules.of(rule));
+      styles_.push_back(Digest(rules.of(rule), road.start()).key());
+      const bool has_stationed_props =
+          asks[rule.property("along").node] || asks[rule.property("at_junctions").node];
       const DrawnRoad& drawn = road.drawn();
       roads_.push_back(Digest(entry->second, drawn.id, drawn.width.value_or(0),
                               drawn.lanes.value_or(0), drawn.is_one_way.value_or(false),
-                              road.preset().one_way, road.preset().drive_on_left, road.is_closed)
+                              road.preset().one_way, road.preset().drive_on_left, road.is_closed,
+                              has_stationed_props ? road.start() : 0)
                            .key());
     }
     sums_.resize(roads_.size());
@@ -58,7 +74,7 @@ class PartKeys {
     });
   }
 
-  /// A road's whole rule. The other keys leave out its bridges, which only their own chunk needs.
+  /// What a road's bridges depend on. The other keys leave that out: only their own chunk needs it.
   [[nodiscard]] Key style_of(std::uint32_t road) const { return styles_[road]; }
   Key operator[](std::size_t part) const { return parts_[part]; }
   Key operator[](const Stretch* stretch) const {
@@ -74,7 +90,8 @@ class PartKeys {
                Digest& digest) const {
     const Road& road = network_.roads[number];
     digest.add(roads_[number], interval.from, interval.to,
-               std::min(road.length(), interval.to + beyond + 1));
+               std::max(road.start(), interval.from - beyond - 1),
+               std::min(road.end(), interval.to + beyond + 1));
     digest.add(sums_[number][road.segment_at(interval.to + beyond) + 2] -
                sums_[number][road.segment_at(interval.from - beyond)]);
   }
@@ -125,9 +142,8 @@ Key key_of_all(const Site& site, RuleDigests& rules) {
   if (site.land) {
     const Heightfield& field = site.land->field;
     digest.add(site.land->rule->name, field.origin, field.cell, field.columns, field.rows);
-    for (const char* property :
-         {"mesh", "tolerance", "detail", "material", "grass", "dry_grass", "rock"})
-      digest.add(rules.of(*site.land->rule, property));
+    // What these give is in the samples, of which each chunk hashes its own.
+    digest.add(rules.without(*site.land->rule, {"source", "tiles", "height"}));
   }
   for (const Rule* scatter : site.scatters) digest.add(rules.of(*scatter));
   for (const FieldMark& mark : site.field_marks)
@@ -147,7 +163,7 @@ std::vector<Horizon> horizons_of(const Job& job, const Site& site, const Network
            kernel.reads(*scatter, "scale", set_of(Input::ground_road_distance));
   });
   const double influence =
-      Earthworks::longest_bank + 20 + 3 * coarsest + (coarsest > finest ? 12 * finest : 0);
+      Earthworks::longest_bank + 20 + 4 * coarsest + (coarsest > finest ? 12 * finest : 0);
   std::vector<Horizon> horizons(chunks.size());
   tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
     const Box2& area = chunks[i].area;
@@ -172,7 +188,7 @@ std::vector<Key> keys_of(Job& job, const Site& site, const Network& network,
                          std::span<const Horizon> horizons) {
   RuleDigests rules(job.program, job.sources);
   const Key all = key_of_all(site, rules);
-  const PartKeys parts(site, network, rules);
+  const PartKeys parts(job.program, site, network, rules);
   std::vector<Key> keys(chunks.size());
   tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
     const ChunkPlan& chunk = chunks[i];
@@ -193,7 +209,7 @@ std::vector<Key> keys_of(Job& job, const Site& site, const Network& network,
     if (site.land)
       add_samples(site.land->field,
                   grown(horizons[i].ground,
-                        2 * Earthworks::longest_bank + 60 + 8 * site.land->field.cell.maxCoeff()),
+                        2 * Earthworks::longest_bank + 60 + 9 * site.land->field.cell.maxCoeff()),
                   digest);
     keys[i] = digest.key();
   });

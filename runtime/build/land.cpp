@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include "runtime/build/land_extent.hpp"
 #include "runtime/build/land_files.hpp"
 
 namespace wayside {

@@ -6,13 +6,15 @@
 
 namespace wayside {
 
-void PartWriter::add(const Shape& parts, std::string_view rule, const Traffic* traffic) {
+std::size_t PartWriter::add(const Shape& parts, std::string_view rule, const Traffic* traffic) {
   rule_ = rule;
   traffic_ = traffic;
+  triangles_ = 0;
   std::vector<Copy> copies;
   add(parts, {}, bench_.meshes, copies);
   traffic_ = nullptr;
   for (const Copy& copy : copies) place(copy, {});
+  return triangles_;
 }
 
 void PartWriter::add(const Shape& shape, const Finish& finish, MeshSet& meshes,
@@ -23,6 +25,7 @@ void PartWriter::add(const Shape& shape, const Finish& finish, MeshSet& meshes,
         finish.material != nullptr ? finish.material : job_.materials.of(finish.material_rule)}];
     const std::size_t first_index = mesh.indices.size();
     add_to(solid, mesh);
+    triangles_ += (mesh.indices.size() - first_index) / 3;
     // The deck's own paving has its road's rule. Part of a pier would hang in the air.
     if (traffic_ != nullptr && finish.rule.empty())
       traffic_->clear(mesh, first_index, finish.role == "pier");

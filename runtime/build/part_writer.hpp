@@ -11,8 +11,8 @@ class PartWriter {
  public:
   PartWriter(const Job& job, Workbench& bench) : job_(job), bench_(bench) {}
 
-  /// Leaves out what would stand in the way of the `traffic`.
-  void add(const Shape& parts, std::string_view rule, const Traffic* traffic = nullptr);
+  /// Leaves out what would stand in the way of the `traffic`. Returns how many triangles it made.
+  std::size_t add(const Shape& parts, std::string_view rule, const Traffic* traffic = nullptr);
 
   /// Frees the workbench's arena, so that memory follows one bridge and not the chunk.
   void recycle() {
@@ -40,6 +40,7 @@ class PartWriter {
   Workbench& bench_;
   std::string_view rule_;
   const Traffic* traffic_ = nullptr;
+  std::size_t triangles_ = 0;
   std::map<std::tuple<const Shape*, std::string_view, std::string_view, const Rule*>, Prototype>
       prototypes_;
 };

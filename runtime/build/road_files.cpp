@@ -7,11 +7,15 @@
 namespace wayside {
 namespace {
 
+Box2 bounds_of(const DrawnRoad& road, const MapFrame& frame = {}) {
+  Box2 bounds;
+  for (const Vec3& point : road.points) bounds.extend(frame.map_from(plan(point)));
+  return bounds;
+}
+
 Box2 bounds_of(const RoadFile& file) {
   Box2 bounds;
-  for (const DrawnRoad& road : file.roads) {
-    for (const Vec3& point : road.points) bounds.extend(plan(point));
-  }
+  for (const DrawnRoad& road : file.roads) bounds.extend(bounds_of(road));
   return bounds;
 }
 
@@ -133,8 +137,7 @@ Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
     convert(*network, file, frame.crs);
     const MapFrame own = file.crs.empty() ? MapFrame() : frame;
     for (const DrawnRoad& road : file.roads) {
-      Box2 box;
-      for (const Vec3& point : road.points) box.extend(own.map_from(plan(point)));
+      const Box2 box = bounds_of(road, own);
       if (!road.is_removed && box.intersects(area)) bounds.extend(box.intersection(area));
     }
   }

@@ -58,6 +58,10 @@ void read_markings(Kernel& kernel, const Rule& road, double stretch, const Mater
                     fmt::format("a marking at {:g}m lies off the paving of `{}`", offset.number(),
                                 road.name));
       }
+      constexpr std::size_t line_limit = 200;
+      if (preset.markings.size() + shifts.size() > line_limit)
+        throw Fault(rule.location_of("offsets"),
+                    fmt::format("a road has at most {} painted lines", line_limit));
       const double room = std::max(0.0, preset.half_width() - line.width / 2);
       for (const double shift : shifts) {
         line.offset = std::clamp(offset.number() * stretch + shift, -room, room);

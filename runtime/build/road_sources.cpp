@@ -42,6 +42,12 @@ void RoadSources::add(DrawnRoad road, const Rule& preset) {
   const auto style =
       static_cast<std::size_t>(std::ranges::find(styles_, &preset) - styles_.begin());
   if (style == styles_.size()) styles_.push_back(&preset);
+  style_lengths_.resize(styles_.size());
+  const double length = road.length();
+  style_lengths_[style] += length;
+  constexpr double length_limit = 100'000'000;  // metres
+  if ((length_ += length) > length_limit)
+    throw Fault(road.location, "with this road, the world has more than 100,000 km of them");
   Preset values = values_of(preset, road);
   sources_.push_back({std::move(road), std::move(values), style});
 }

@@ -27,6 +27,11 @@ class RoadSources {
   [[nodiscard]] std::span<const RoadSource> all() const { return sources_; }
   [[nodiscard]] const Rule& rule_of(const Road& road) const { return *styles_[road.source->style]; }
 
+  /// Of all roads that have the same rule, in metres.
+  [[nodiscard]] double length_like(const Road& road) const {
+    return style_lengths_[road.source->style];
+  }
+
  private:
   void add_route(const Rule& route, Kernel& kernel);
   void add_network(const Rule& network, Kernel& kernel);
@@ -39,6 +44,8 @@ class RoadSources {
   Arena arena_;
   std::vector<RoadSource> sources_;
   std::vector<const Rule*> styles_;
+  std::vector<double> style_lengths_;
+  double length_ = 0;
   /// The values of the rules that draw nothing for each road, by rule, width, lanes and direction.
   std::map<std::tuple<const Rule*, std::optional<double>, std::optional<int>, std::optional<bool>>,
            Preset>

@@ -2,10 +2,13 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "runtime/build/road_preset.hpp"
 #include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/polyline.hpp"
 #include "runtime/roads/junction_mesh.hpp"
+#include "runtime/roads/kerb_edge.hpp"
 #include "runtime/roads/stretch_mesh.hpp"
 #include "runtime/shapes/solid.hpp"
 
@@ -15,15 +18,17 @@ namespace {
 constexpr double arm_length = 10;  // metres
 
 /// Level with the lowest of the paving, and without the stations that add nothing to its shape.
-Path path_along(std::span<const Station> stations, const Preset& preset, Arena& arena) {
+Path path_along(const Road& road, const Interval& interval, Arena& arena) {
   constexpr double tolerance = 0.005;
-  const double rise = preset.lowest_rise();
+  const std::vector<Station> stations = road.between(interval);
+  const double rise = road.preset().lowest_rise();
   std::vector<Vec3> line;
   for (const Station& station : stations) line.push_back(station.point(0, rise));
   const std::vector<std::size_t> kept = simplify(line, tolerance);
   return Path::of(kept.size(), arena, [&](std::size_t i) {
     const Station& station = stations[kept[i]];
-    return Point{line[kept[i]], station.heading, station.distance, line[kept[i]].z()};
+    return Point{line[kept[i]], station.heading, station.distance - road.start(),
+                 line[kept[i]].z()};
   });
 }
 
@@ -119,7 +124,7 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
 
 void Roadside::add_bridge(const Stretch& span) {
   const Road& road = network_.roads[span.road];
-  const Path path = path_along(road.between(span.interval), road.preset(), arena_);
+  const Path path = path_along(road, span.interval, arena_);
   const List edges = make_list(arena_, 2, [&](std::size_t i) {
     return beside(i == 0 ? path : path.reversed(arena_), road.preset().outer_half_width(), arena_);
   });
@@ -130,12 +135,24 @@ void Roadside::add_bridge(const Stretch& span) {
 void Roadside::add_props(const Road& road, const Interval& interval) {
   const Rule& rule = site_.roads.rule_of(road);
   if (is_empty(job_, rule, "along")) return;
-  const Path path = path_along(road.between(interval), road.preset(), arena_);
+  const Path path = path_along(road, interval, arena_);
   Kernel kernel = kernel_at(road, interval);
   kernel.bind(Input::stretch_path, path);
   kernel.bind(Input::stretch_length, path.length());
   kernel.bind(Input::stretch_width, 2 * road.preset().half_width());
-  writer_.add(kernel.get<Shape>(rule, "along"), rule.name);
+  // A stretch is at most a kilometre long, and stands for each other kilometre of its rule.
+  constexpr double triangle_limit = 2e9;
+  const auto triangles =
+      static_cast<double>(writer_.add(kernel.get<Shape>(rule, "along"), rule.name));
+  if (const double in_all = triangles * site_.roads.length_like(road) / 1000;
+      in_all > triangle_limit) {
+    throw Fault(
+        rule.location_of("along"),
+        fmt::format(
+            "along all its roads this makes about {:.0f} triangles, and the limit is {:.0f}",
+            in_all, triangle_limit),
+        "copies that `place` makes share theirs");
+  }
 }
 
 void Roadside::add_junction(const Junction& junction) {
@@ -143,10 +160,8 @@ void Roadside::add_junction(const Junction& junction) {
     const Road& road = network_.roads[arm.road];
     const Rule& rule = site_.roads.rule_of(road);
     if (junction.is_deck || is_empty(job_, rule, "at_junctions")) continue;
-    const Interval interval =
-        arm.leads_on ? Interval{arm.distance, std::min(arm.distance + arm_length, road.length())}
-                     : Interval{std::max(arm.distance - arm_length, 0.0), arm.distance};
-    const Path path = path_along(road.between(interval), road.preset(), arena_);
+    const Interval interval = arm.approach(road, arm_length);
+    const Path path = path_along(road, interval, arena_);
     Kernel kernel = kernel_at(road, interval);
     kernel.bind(Input::arm_path, arm.leads_on ? path.reversed(arena_) : path);
     kernel.bind(Input::arm_width, 2 * road.preset().half_width());
@@ -169,8 +184,8 @@ void Roadside::add_junction(const Junction& junction) {
       traffic_around(network_, index_, bounds_of(junction, network_.roads), nullptr);
   for (const auto& [number, interval] : ranked_pieces(junction, network_.roads)) {
     const Road& road = network_.roads[number];
-    add_span(road, interval, path_along(road.between(interval), road.preset(), arena_),
-             std::exchange(edges, {}), nullptr, traffic);
+    add_span(road, interval, path_along(road, interval, arena_), std::exchange(edges, {}), nullptr,
+             traffic);
   }
 }
 

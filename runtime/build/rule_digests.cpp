@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "runtime/formats/files.hpp"
+#include "runtime/formats/model_file.hpp"
 #include "runtime/geometry/digest.hpp"
 
 namespace wayside {
@@ -60,12 +61,12 @@ class RuleDigests::Walk {
 };
 
 Key RuleDigests::of_file(const std::filesystem::path& file) {
-  constexpr std::size_t file_limit = std::size_t{512} << 20U;  // of any image or model
+  // No image or model is larger, and other files count by what is read from them.
   const auto [entry, is_new] = files_.emplace(file, 0);
   std::error_code absent;
   if (is_new && std::filesystem::is_regular_file(file, absent) &&
-      std::filesystem::file_size(file, absent) <= file_limit)
-    entry->second = hash_text(read_input(file, file_limit, sources_));
+      std::filesystem::file_size(file, absent) <= model_limit)
+    entry->second = hash_text(read_input(file, model_limit, sources_));
   return entry->second;
 }
 

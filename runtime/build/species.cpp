@@ -9,6 +9,9 @@ namespace wayside {
 namespace {
 
 constexpr double triangle_limit = 2'000'000;
+constexpr double variants_triangle_limit =
+    50'000'000;  // in one chunk, or of one species in a scatter
+constexpr std::size_t mask_limit = 100;
 
 Key key_of(const Rule& species, std::size_t variant) {
   return mix_keys(hash_text(species.identity), variant);
@@ -92,6 +95,9 @@ class VariantReader {
                 .key = mix_keys(mix_keys(key_, job_.options.seed), hash_text(rule.identity))};
     if (const auto masks = get<List>(rule, "masks"); masks.empty()) {
       whorl.colour = to_light(palette[0].as<Colour>());
+    } else if (masks.size() > mask_limit) {
+      throw Fault(rule.location_of("masks"),
+                  fmt::format("a petal has at most {} masks", mask_limit));
     } else {
       whorl.mesh = materials.size();
       materials.push_back(job_.materials.with_texture(
@@ -159,6 +165,13 @@ void grow_variants(const Job& job, const Rule& species, std::size_t first, std::
   for (std::size_t row = 0; row < count; ++row) {
     VariantReader reader(job, species, kernel, row, key_of(species, first + row));
     Flower flower = reader.read();
+    if (flower.triangles() * static_cast<double>(count) > variants_triangle_limit) {
+      throw Fault(
+          species.location,
+          fmt::format("{} variants of this flower have {:.0f} triangles, and the limit is {:.0f}",
+                      count, flower.triangles() * static_cast<double>(count),
+                      variants_triangle_limit));
+    }
     variant.name = fmt::format("{} {}", species.name, first + row + 1);
     variant.levels.resize(reader.get<unsigned>(species, "lods") + 1);
     for (std::vector<LabelledMesh>& level : variant.levels) {

@@ -21,7 +21,7 @@ void find_sights(const Network& network, Summary& summary) {
           .extend(raised(station.position, station.ground));
     }
   }
-  const double seat = std::max(0.0, longest.interval.from + (longest.is_deck ? -25 : 2));
+  const double seat = std::max(road.start(), longest.interval.from + (longest.is_deck ? -25 : 2));
   const double lane = road.preset().lanes == 1 ? 0
                                                : road.preset().half_width() *
                                                      (road.preset().drive_on_left ? -0.45 : 0.45);

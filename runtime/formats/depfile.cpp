@@ -1,6 +1,7 @@
 #include "runtime/formats/depfile.hpp"
 
 #include <fmt/format.h>
+#include <glob.h>
 
 #include <set>
 
@@ -10,7 +11,20 @@ namespace wayside {
 namespace fs = std::filesystem;
 namespace {
 
+/// Make would take it for a member of an archive, a home folder, or a pattern that finds others.
+bool means_more_to_make(const std::string& name) {
+  if (name.ends_with(')') || name == "~" || name.starts_with("~/")) return true;
+  if (name.find('[') == std::string::npos) return false;
+  glob_t found{};
+  const bool finds_any = ::glob(name.c_str(), 0, nullptr, &found) == 0;
+  ::globfree(&found);
+  return finds_any;
+}
+
 std::string escaped(const fs::path& path) {
+  if (means_more_to_make(path.lexically_normal()))
+    throw Problem(fmt::format("a depfile cannot name {}: Make would take it for another file",
+                              path.string()));
   std::string text;
   for (const char c : path.lexically_normal().string()) {
     if (static_cast<unsigned char>(c) < ' ' ||

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/formats/json_depth.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
@@ -86,9 +87,8 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
   static constexpr int road_depth = 3;
 
   int enter() {
-    constexpr int depth_limit = 64;
-    if (++depth_ > depth_limit)
-      throw Fault(here(), fmt::format("this is nested more than {} deep", depth_limit));
+    if (++depth_ > json_depth_limit)
+      throw Fault(here(), fmt::format("this is nested more than {} deep", json_depth_limit));
     return depth_;
   }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "runtime/formats/files.hpp"
+#include "runtime/formats/json_depth.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
@@ -89,11 +89,17 @@ std::string finished(Json manifest, const Files& files) {
   return manifest.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+Json read_manifest(const fs::path& file) {
+  constexpr std::size_t manifest_limit = std::size_t{1} << 30U;
+  const std::string text = read_bytes(file, manifest_limit);
+  check_json_depth(text, file.string());
+  return Json::parse(text);
+}
+
 class Joiner {
  public:
   void add(const fs::path& folder) {
-    constexpr std::size_t manifest_limit = std::size_t{1} << 30U;
-    Json manifest = Json::parse(read_bytes(folder / manifest_name, manifest_limit));
+    Json manifest = read_manifest(folder / manifest_name);
     const Json shard = manifest.at("shard");
     if (folders_.empty()) first_ = shard;
     if (shard.at("world") != first_.at("world") || shard.at("count") != first_.at("count")) {
@@ -183,7 +189,7 @@ std::vector<std::string> files_in_manifest(const fs::path& manifest) {
   std::error_code absent;
   if (!fs::is_regular_file(manifest, absent)) return {};
   try {
-    const Json json = Json::parse(std::ifstream(manifest));
+    const Json json = read_manifest(manifest);
     if (json.at("format") != format_name) return {};
     auto files = json.at("files").get<std::vector<std::string>>();
     files.emplace_back(manifest_name);

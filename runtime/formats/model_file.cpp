@@ -7,11 +7,11 @@
 
 #include "runtime/formats/files.hpp"
 #include "runtime/formats/images.hpp"
+#include "runtime/formats/json_depth.hpp"
 
 namespace wayside {
 namespace {
 
-constexpr std::size_t model_limit = std::size_t{512} << 20U;  // bytes
 constexpr int depth_limit = 64;
 constexpr std::size_t node_limit = 100'000;
 
@@ -124,9 +124,10 @@ Eigen::Affine3d parent_from_node(const tinygltf::Node& node) {
   return map_from_gltf_axes * transform * map_from_gltf_axes.inverse();
 }
 
-bool names_a_pier(std::string name) {
-  std::ranges::transform(name, name.begin(), [](char c) { return static_cast<char>(c | ' '); });
-  return name.find("pier") != std::string::npos;
+/// It follows the file's header and its own, which starts with its length.
+std::string_view json_chunk_of(std::string_view glb) {
+  if (glb.size() < 20) return {};
+  return glb.substr(20, static_cast<std::size_t>(component<std::uint32_t>(&glb[12], false)));
 }
 
 Light light_of(const std::vector<double>& factor, float usual) {
@@ -205,10 +206,11 @@ struct ModelFile::Contents {
   void walk(int index, const Eigen::Affine3d& map_from_parent, bool is_pier, int depth,
             std::size_t& count, const Visit& visit) const {
     if (depth > depth_limit || ++count > node_limit)
-      throw Problem("its nodes are too many, or hold each other");
+      throw Problem(
+          "it has more than 100000 nodes, more than 64 within each other, or a ring of them");
     const tinygltf::Node& node = item(model.nodes, index);
     Eigen::Affine3d map_from_node = map_from_parent * parent_from_node(node);
-    is_pier = is_pier || names_a_pier(node.name);
+    is_pier = is_pier || lower_case(node.name).find("pier") != std::string::npos;
     if (!visit(index, map_from_node, is_pier)) return;
     for (const int child : node.children)
       walk(child, map_from_node, is_pier, depth + 1, count, visit);
@@ -221,6 +223,7 @@ ModelFile::ModelFile(const std::filesystem::path& path, Sources& sources)
   const std::string bytes = read_input(path, model_limit, sources);
   contents_->naming_the_file([&] {
     if (!bytes.starts_with("glTF")) throw Problem("it is not a binary glTF (.glb) file");
+    check_json_depth(json_chunk_of(bytes), "it");
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader(keep_bytes, nullptr);
     loader.SetFsCallbacks({});  // a model may not pull in other files

@@ -9,6 +9,8 @@
 
 namespace wayside {
 
+inline constexpr std::size_t model_limit = std::size_t{512} << 20U;  // bytes
+
 /// A designer's `.glb`. Each function throws a `Problem` that names the file.
 class ModelFile {
  public:

@@ -88,7 +88,10 @@ bool is_osm_file(const std::filesystem::path& file) { return !format_of(file).em
 
 RoadFile read_osm_file(const std::filesystem::path& file, const std::vector<std::string>& classes,
                        const Location& named_at, Sources& sources) {
-  note_input(file, sources);
+  constexpr std::size_t map_limit = std::size_t{4} << 30U;  // bytes
+  if (note_input(file, sources) > map_limit)
+    throw Problem(fmt::format(
+        "{} is larger than the limit of 4 GiB; `osmium extract` can cut it down", file.string()));
   RoadFile roads{.crs = degrees_crs};
   Extract extract;
   try {

@@ -78,7 +78,7 @@ Vec2 unit_near(const Vec2& point, const std::string& crs) {
   const auto length_to = [&](const Vec2& probe) {
     return (probe - probes[0]).cwiseProduct(degree_at(probes[0].y())).norm() / step;
   };
-  const Vec2 unit(length_to(probes[1]), length_to(probes[2]));
+  Vec2 unit(length_to(probes[1]), length_to(probes[2]));
   if (!unit.allFinite() || std::abs(probes[0].y()) >= 90) {
     throw Problem(fmt::format(R"(({:.8g}, {:.8g}) is no place on the Earth in "{:.80}")", point.x(),
                               point.y(), crs));
@@ -86,7 +86,7 @@ Vec2 unit_near(const Vec2& point, const std::string& crs) {
   for (const double metres : {1.0, 0.3048}) {
     if ((unit.array() / metres - 1).abs().maxCoeff() < 0.01) return Vec2::Constant(metres);
   }
-  return {unit.x(), unit.y()};
+  return unit;
 }
 
 }  // namespace wayside

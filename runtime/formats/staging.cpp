@@ -132,8 +132,11 @@ void Staging::write_journal(const std::vector<std::string>& names) const {
 
 void Staging::commit(Terms terms) {
   const bool is_journalled = !terms.last.empty();
-  std::ifstream journal(is_journalled ? folder_ / journal_name : fs::path());
-  for (std::string name; std::getline(journal, name);) terms.earlier.push_back(name);
+  if (std::error_code absent;
+      is_journalled && fs::is_regular_file(folder_ / journal_name, absent)) {
+    std::ifstream journal(folder_ / journal_name);
+    for (std::string name; std::getline(journal, name);) terms.earlier.push_back(name);
+  }
   std::vector<std::string> order;
   for (const auto& [name, path] : staged_) {
     if (!path.empty()) order.push_back(name);
@@ -152,7 +155,9 @@ void Staging::commit(Terms terms) {
     names.insert(names.end(), order.begin(), order.end());
     write_journal(names);
   }
+
   std::error_code error;
+
   for (std::size_t i = 0; i < order.size(); ++i) {
     if (is_unchanged[i] == 0) fs::rename(staged_.at(order[i]), folder_ / order[i], error);
     require(error, folder_ / order[i]);

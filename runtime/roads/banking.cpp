@@ -2,8 +2,6 @@
 
 #include <tbb/parallel_for.h>
 
-#include "runtime/roads/heights.hpp"
-
 namespace wayside {
 namespace {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "runtime/geometry/polyline.hpp"
-#include "runtime/roads/junction_mesh.hpp"
+#include "runtime/roads/kerb_edge.hpp"
 
 namespace wayside {
 namespace {
@@ -22,9 +22,9 @@ std::multimap<Joint, Edge> edges_of(const Network& network) {
   std::multimap<Joint, Edge> edges;
   const auto joint = [&](std::uint32_t number, double distance, bool is_right) {
     const Road& road = network.roads[number];
-    const bool is_end = distance == 0 || distance == road.length();
+    const bool is_end = distance == road.start() || distance == road.end();
     // A closed road's two ends are one place; at a dead end, the two sides are.
-    return road.is_closed ? Joint(number, is_end ? 0 : distance, is_right)
+    return road.is_closed ? Joint(number, is_end ? road.start() : distance, is_right)
                           : Joint(number, distance, is_end || is_right);
   };
   for (const Stretch& stretch : network.stretches) {

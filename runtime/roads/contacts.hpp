@@ -21,6 +21,10 @@ struct Contact {
   bool is_over = false;         ///< Its own road is that one.
 };
 
+inline const Station& own_station(const Contact& contact, std::span<const Road> roads) {
+  return roads[contact.road].stations[contact.station];
+}
+
 /// In the order of roads and stations.
 std::vector<Contact> find_contacts(std::span<const Road> roads, const RoadIndex& index);
 

@@ -6,6 +6,12 @@
 
 namespace wayside {
 
+double DrawnRoad::length() const {
+  double sum = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) sum += plan(points[i] - points[i - 1]).norm();
+  return sum;
+}
+
 std::string id_by_place(const DrawnRoad& road) {
   const Vec3& from = road.points.front();
   const Vec3& to = road.points.back();
@@ -25,12 +31,11 @@ void check(const DrawnRoad& road) {
     refuse(fmt::format("is a Bezier with {} points, but needs 3n + 1, such as 4 or 7", count),
            "give two handles between each point on the road and the next");
   }
-  double length = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!(road.points[i].cwiseAbs().maxCoeff() <= farthest))
+  for (const Vec3& point : road.points) {
+    if (!(point.cwiseAbs().maxCoeff() <= farthest))
       refuse("has a point more than 20,000 km from the origin");
-    if (i > 0) length += plan(road.points[i] - road.points[i - 1]).norm();
   }
+  const double length = road.length();
   if (length < 0.5 && !road.is_surveyed)
     refuse("is less than 0.5 m long", "points are in metres, not degrees or kilometres");
   if (length > longest) refuse("is more than 2,000 km long");

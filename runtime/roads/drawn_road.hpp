@@ -31,6 +31,8 @@ struct DrawnRoad {
   std::optional<bool> is_one_way;
 
   [[nodiscard]] bool keeps() const { return keeps_heights.value_or(has_heights); }
+  /// On the map, straight from each point to the next.
+  [[nodiscard]] double length() const;
 };
 
 /// For a road that has none. It does not change when other roads come or go.

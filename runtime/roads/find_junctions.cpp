@@ -23,13 +23,13 @@ class Claims {
   explicit Claims(std::span<const Road> roads) : roads_(roads) {}
 
   std::size_t add(std::uint32_t road, Interval interval) {
-    const double length = roads_[road].length();
+    const Road& whole = roads_[road];
     const std::size_t claim = push(road, interval);
-    if (roads_[road].is_closed) {
-      if (interval.from < shortest_stretch)
-        tie(claim, push(road, {length + std::min(interval.from, -1.0), length}));
-      if (interval.to > length - shortest_stretch)
-        tie(claim, push(road, {0, std::max(interval.to - length, 1.0)}));
+    if (whole.is_closed) {
+      if (const double over = whole.start() - interval.from; over > -shortest_stretch)
+        tie(claim, push(road, {whole.end() - std::max(over, 1.0), whole.end()}));
+      if (const double over = interval.to - whole.end(); over > -shortest_stretch)
+        tie(claim, push(road, {whole.start(), whole.start() + std::max(over, 1.0)}));
     }
     return claim;
   }
@@ -76,9 +76,9 @@ class Claims {
 
  private:
   std::size_t push(std::uint32_t road, Interval interval) {
-    const double length = roads_[road].length();
-    if (interval.from < shortest_stretch) interval.from = 0;
-    if (interval.to > length - shortest_stretch) interval.to = length;
+    const Road& whole = roads_[road];
+    if (interval.from < whole.start() + shortest_stretch) interval.from = whole.start();
+    if (interval.to > whole.end() - shortest_stretch) interval.to = whole.end();
     pieces_.push_back({road, interval});
     return groups_.add();
   }
@@ -124,16 +124,16 @@ void claim_tapers(std::span<const Road> roads, Claims& claims) {
     if (junction.pieces.size() != 2) continue;
     const auto inward = [&](const Piece& piece) -> Vec2 {
       const Road& road = roads[piece.road];
-      if (piece.interval.from == 0) return road.stations.front().heading;
-      return piece.interval.to == road.length() ? Vec2(-road.stations.back().heading)
-                                                : Vec2::Zero();
+      if (piece.interval.from == road.start()) return road.stations.front().heading;
+      return piece.interval.to == road.end() ? Vec2(-road.stations.back().heading) : Vec2::Zero();
     };
     for (const auto& [own, other] : {std::pair(junction.pieces[0], junction.pieces[1]),
                                      {junction.pieces[1], junction.pieces[0]}}) {
       const double length = taper_length(roads[own.road].preset(), inward(own),
                                          roads[other.road].preset(), inward(other));
+      const auto [from, to] = own.interval;
       if (length > 0)
-        claims.add(own.road, around(own.interval.from == 0 ? 0 : own.interval.to, length + 1));
+        claims.add(own.road, around(from == roads[own.road].start() ? from : to, length + 1));
     }
   }
 }

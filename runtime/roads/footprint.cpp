@@ -73,10 +73,10 @@ std::vector<RoadEnd> ends_in(const Junction& junction, std::span<const Road> roa
     const Road& road = roads[number];
     if (road.is_closed) continue;
     const double half_width = road.preset().half_width();
-    if (interval.from == 0)
+    if (interval.from == road.start())
       ends.push_back(
           {road.stations.front(), half_width, road.stations.front().heading, &road, interval});
-    if (interval.to == road.length())
+    if (interval.to == road.end())
       ends.push_back(
           {road.stations.back(), half_width, -road.stations.back().heading, &road, interval});
   }
@@ -109,7 +109,7 @@ void add_taper(const RoadEnd& narrow, const RoadEnd& wide, std::vector<Ring>& sh
       std::min(taper_length(narrow.road->preset(), narrow.inward, wide.road->preset(), wide.inward),
                narrow.piece.length() - 1);
   const int steps = static_cast<int>(length / 2);
-  const double way = narrow.station.distance == 0 ? 1 : -1;
+  const double way = narrow.station.distance == narrow.road->start() ? 1 : -1;
   std::array<Vec2, 4> quad = {plan(wide.station.point(wide.half_width, 0)),
                               plan(wide.station.point(-wide.half_width, 0))};
   for (int step = 1; step <= steps; ++step) {

@@ -234,36 +234,6 @@ void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> cont
 
 }  // namespace
 
-void measure_grades(Road& road) {
-  std::vector<Station>& stations = road.stations;
-  for (std::size_t i = 0; i < stations.size(); ++i) {
-    const Station& before = stations[std::max<std::size_t>(i, 1) - 1];
-    const Station& after = stations[std::min(i + 1, stations.size() - 1)];
-    stations[i].grade =
-        (after.height - before.height) / std::max(after.distance - before.distance, 0.1);
-  }
-}
-
-void smooth_along(const Road& road, double reach, std::span<double> values) {
-  const std::vector<Station>& stations = road.stations;
-  const std::size_t last = stations.size() - 1;
-  std::vector<double> shares(last);
-  for (std::size_t i = 1; i < last; ++i) {
-    shares[i] = (stations[i].distance - stations[i - 1].distance) /
-                (stations[i + 1].distance - stations[i - 1].distance);
-  }
-  // Each pass adds half a step, squared, to the blur's variance.
-  for (long pass = std::lround(2 * square(reach / station_step)); pass > 0; --pass) {
-    const double seam = (values[0] + (values[1] + values[last - 1]) / 2) / 2;
-    double before = values[0];
-    for (std::size_t i = 1; i < last; ++i) {
-      const double between = mix(before, values[i + 1], shares[i]);
-      before = std::exchange(values[i], (values[i] + between) / 2);
-    }
-    if (road.is_closed) values[0] = values[last] = seam;
-  }
-}
-
 Heights design_heights(std::span<const Road> roads, std::span<const Contact> contacts) {
   std::vector<Contact> overpasses;
   std::ranges::copy_if(contacts, std::back_inserter(overpasses), &Contact::is_over);

@@ -14,10 +14,4 @@ std::vector<double> design_heights(std::span<const Road> roads, std::span<const 
 void set_heights(std::span<Road> roads, std::span<const double> heights,
                  std::span<const Contact> contacts, Diagnostics& warnings);
 
-/// Sets each station's grade from the heights around it.
-void measure_grades(Road& road);
-
-/// Blurs one value for each station along the road, over about `reach` metres. Open ends stay.
-void smooth_along(const Road& road, double reach, std::span<double> values);
-
 }  // namespace wayside

@@ -22,6 +22,12 @@ struct Arm {
   std::uint32_t first_vertex = 0;
   bool gives_way = false;
   double bank = 0;  ///< Of the junction's surface across it.
+
+  /// Its road for some metres outside the junction, or as far as that goes.
+  [[nodiscard]] Interval approach(const Road& own, double length) const {
+    return leads_on ? Interval{distance, std::min(distance + length, own.end())}
+                    : Interval{std::max(distance - length, own.start()), distance};
+  }
 };
 
 /// The junction's edge from one arm to the next, or all round an island; paving on the left.

@@ -161,8 +161,8 @@ bool fill(Junction& junction, std::span<const Road> roads, const std::vector<Rin
 std::vector<Arm> list_arms(const Junction& junction, std::span<const Road> roads) {
   std::vector<Arm> arms;
   for (const auto& [road, interval] : junction.pieces) {
-    if (interval.from > 0) arms.push_back({road, interval.from, false});
-    if (interval.to < roads[road].length()) arms.push_back({road, interval.to, true});
+    if (interval.from > roads[road].start()) arms.push_back({road, interval.from, false});
+    if (interval.to < roads[road].end()) arms.push_back({road, interval.to, true});
   }
   return arms;
 }
@@ -172,8 +172,8 @@ Key outline_key(const Junction& junction, std::span<const Road> roads) {
   for (const auto& [number, interval] : junction.pieces) {
     const Road& road = roads[number];
     const Preset& preset = road.preset();
-    digest.add(interval.from, interval.to, interval.to == road.length(), road.is_closed,
-               preset.section, preset.border.sidewalk, preset.kerb_radius);
+    digest.add(interval.from, interval.to, interval.from == road.start(), interval.to == road.end(),
+               road.is_closed, preset.section, preset.border.sidewalk, preset.kerb_radius);
     for (const Station& station :
          road.around({interval.from - station_step, interval.to + station_step}))
       digest.add(std::array{station.position.x(), station.position.y(), station.heading.x(),

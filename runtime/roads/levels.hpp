@@ -5,9 +5,10 @@
 
 namespace wayside {
 
-/// Decides which of a map's roads meet where they touch. Those that share a point there do, and
-/// those that run side by side on one layer. Any others pass over each other, unless the way from
-/// one to the other is too short to climb; that gets a warning.
-void settle_levels(std::span<const Road> roads, std::span<Contact> contacts, Diagnostics& warnings);
+/// The roads' contacts, such that every overpass among a map's roads can be built. Where two cross
+/// and the way from one to the other is too short to climb, the lesser is broken off on both sides,
+/// with a warning. The index is kept up to date.
+std::vector<Contact> settle_levels(std::vector<Road>& roads, RoadIndex& index,
+                                   Diagnostics& warnings);
 
 }  // namespace wayside

@@ -3,7 +3,6 @@
 #include <tbb/parallel_for.h>
 
 #include "runtime/roads/contacts.hpp"
-#include "runtime/roads/heights.hpp"
 
 namespace wayside {
 namespace {

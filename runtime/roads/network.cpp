@@ -128,8 +128,7 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   settle_ends(roads, index);
   make_room(roads, index);
 
-  std::vector<Contact> contacts = find_contacts(roads, index);
-  settle_levels(roads, contacts, warnings);
+  const std::vector<Contact> contacts = settle_levels(roads, index, warnings);
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
   std::vector<double> heights;
   tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts, outlines); },

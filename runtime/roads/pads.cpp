@@ -1,7 +1,7 @@
 #include "runtime/roads/pads.hpp"
 
 #include "runtime/geometry/box_tree.hpp"
-#include "runtime/roads/junction_mesh.hpp"
+#include "runtime/roads/kerb_edge.hpp"
 
 namespace wayside {
 namespace {

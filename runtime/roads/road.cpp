@@ -1,6 +1,27 @@
 #include "runtime/roads/road.hpp"
 
+#include <bit>
+#include <utility>
+
+#include "runtime/geometry/chance.hpp"
+
 namespace wayside {
+namespace {
+
+/// The winner of a draw by place among the middle third, so that it seldom changes with the ends.
+std::size_t middle_station(std::span<const Station> stations) {
+  const std::size_t third = stations.size() / 3;
+  const auto winner = std::ranges::min_element(
+      stations.subspan(third, stations.size() - 2 * third), {}, [](const Station& station) {
+        return mix_keys(std::bit_cast<Key>(station.position.x()),
+                        std::bit_cast<Key>(station.position.y()));
+      });
+  return static_cast<std::size_t>(winner - stations.begin());
+}
+
+double first_milestone(const Road& road) { return std::floor(road.start() / station_step); }
+
+}  // namespace
 
 Station mix(const Station& a, const Station& b, double t) {
   if (t <= 0) return a;
@@ -13,8 +34,8 @@ Station mix(const Station& a, const Station& b, double t) {
 }
 
 std::size_t Road::segment_at(double distance) const {
-  const double posts =
-      std::min(distance / station_step, static_cast<double>(milestones.size() - 1));
+  const double posts = std::min(std::floor(distance / station_step) - first_milestone(*this),
+                                static_cast<double>(milestones.size() - 1));
   std::size_t segment = milestones[posts > 0 ? static_cast<std::size_t>(posts) : 0];
   while (segment + 2 < stations.size() && stations[segment + 1].distance <= distance) ++segment;
   return segment;
@@ -48,7 +69,7 @@ Road Road::part(const Interval& interval) const {
   road.measure();
   for (const auto& [position, distance] : map_points) {
     if (distance >= interval.from && distance <= interval.to)
-      road.map_points.push_back({position, distance - interval.from});
+      road.map_points.push_back({position, distance - interval.from + road.start()});
   }
   return road;
 }
@@ -59,17 +80,55 @@ double Road::separation(double a, double b) const {
 }
 
 void Road::measure() {
-  constexpr double least_step = 1e-4;  // a road that turns on the spot still gets somewhere
-  stations.front().distance = stations.front().turned = 0;
+  const auto follow = [](const Station& known, Station& next, double way) {
+    constexpr double least_step = 1e-4;  // a road that turns on the spot still gets somewhere
+    next.turned = known.turned + cross(known.heading, next.heading);
+    next.distance =
+        known.distance + way * std::max(least_step, (next.position - known.position).norm());
+  };
+  const std::size_t middle = middle_station(stations);
+  stations[middle].distance = stations[middle].turned = 0;
+  for (std::size_t i = middle; i > 0; --i) follow(stations[i], stations[i - 1], -1);
+  for (std::size_t i = middle + 1; i < stations.size(); ++i)
+    follow(stations[i - 1], stations[i], 1);
+
   milestones.clear();
-  for (std::size_t i = 1; i < stations.size(); ++i) {
-    stations[i].turned =
-        stations[i - 1].turned + cross(stations[i - 1].heading, stations[i].heading);
-    stations[i].distance =
-        stations[i - 1].distance +
-        std::max(least_step, (stations[i].position - stations[i - 1].position).norm());
-    while (static_cast<double>(milestones.size()) * station_step < stations[i].distance)
-      milestones.push_back(static_cast<std::uint32_t>(i - 1));
+  double post = first_milestone(*this) * station_step;
+  for (std::uint32_t segment = 0; segment + 1 < stations.size(); ++segment) {
+    while (post < stations[segment + 1].distance) {
+      milestones.push_back(segment);
+      post += station_step;
+    }
+  }
+}
+
+void measure_grades(Road& road) {
+  std::vector<Station>& stations = road.stations;
+  for (std::size_t i = 0; i < stations.size(); ++i) {
+    const Station& before = stations[std::max<std::size_t>(i, 1) - 1];
+    const Station& after = stations[std::min(i + 1, stations.size() - 1)];
+    stations[i].grade =
+        (after.height - before.height) / std::max(after.distance - before.distance, 0.1);
+  }
+}
+
+void smooth_along(const Road& road, double reach, std::span<double> values) {
+  const std::vector<Station>& stations = road.stations;
+  const std::size_t last = stations.size() - 1;
+  std::vector<double> shares(last);
+  for (std::size_t i = 1; i < last; ++i) {
+    shares[i] = (stations[i].distance - stations[i - 1].distance) /
+                (stations[i + 1].distance - stations[i - 1].distance);
+  }
+  // Each pass adds half a step, squared, to the blur's variance.
+  for (long pass = std::lround(2 * square(reach / station_step)); pass > 0; --pass) {
+    const double seam = (values[0] + (values[1] + values[last - 1]) / 2) / 2;
+    double before = values[0];
+    for (std::size_t i = 1; i < last; ++i) {
+      const double between = mix(before, values[i + 1], shares[i]);
+      before = std::exchange(values[i], (values[i] + between) / 2);
+    }
+    if (road.is_closed) values[0] = values[last] = seam;
   }
 }
 

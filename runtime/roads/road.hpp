@@ -22,12 +22,12 @@ struct Level {
 struct Station {
   Vec2 position;
   Vec2 heading;
-  double distance = 0;  ///< From the road's start, on the map.
+  double distance = 0;  ///< Along the road, on the map; see `Road::measure`.
   double ground = 0;    ///< The land's height before it is shaped.
   double height = 0;    ///< Of the centre line: first the one wished for, at last the one built.
   double bank = 0;      ///< Rise per metre to the right.
   double grade = 0;
-  double turned = 0;  ///< To the left since the road's start, in radians.
+  double turned = 0;  ///< To the left since the distance 0, in radians.
 
   Level level = {};
 
@@ -42,7 +42,7 @@ struct Station {
 
 Station mix(const Station& a, const Station& b, double t);
 
-/// A run of road, in metres from its start.
+/// A run of road, between two distances along it.
 struct Interval {
   double from = 0;
   double to = 0;
@@ -70,11 +70,17 @@ struct Road {
   std::vector<Station> stations;
   bool is_closed = false;                      ///< Its last station is its first.
   std::vector<MapPoint> map_points = {};       ///< If it joins at points.
-  std::vector<std::uint32_t> milestones = {};  ///< The segment at each `station_step` along it.
+  std::vector<std::uint32_t> milestones = {};  ///< The segment at each multiple of `station_step`.
 
   [[nodiscard]] const Preset& preset() const { return source->preset; }
   [[nodiscard]] const DrawnRoad& drawn() const { return source->drawn; }
-  [[nodiscard]] double length() const { return stations.back().distance; }
+  [[nodiscard]] double start() const { return stations.front().distance; }
+  [[nodiscard]] double end() const { return stations.back().distance; }
+  [[nodiscard]] double length() const { return end() - start(); }
+  /// From a distance to the nearer end; infinity if it is closed.
+  [[nodiscard]] double to_end(double distance) const {
+    return is_closed ? infinity : std::min(distance - start(), end() - distance);
+  }
 
   /// The number of the station at or before a distance, but never the last.
   [[nodiscard]] std::size_t segment_at(double distance) const;
@@ -93,7 +99,8 @@ struct Road {
   /// Along the road, the short way round if it is closed.
   [[nodiscard]] double separation(double a, double b) const;
 
-  /// Sets each station's `distance` and `turned`, and the milestones.
+  /// Sets each station's `distance` and `turned`, and the milestones. Both count from a station in
+  /// the middle, so that moving an end changes no bit of the others, and their chunks stay cached.
   void measure();
 };
 
@@ -103,5 +110,11 @@ inline Vec3 paving_vertex(const Station& station, const Preset& preset, std::siz
 }
 
 Vec3 paving_normal(const Station& station, const Preset& preset, std::size_t index);
+
+/// Sets each station's grade from the heights around it.
+void measure_grades(Road& road);
+
+/// Blurs one value for each station along the road, over about `reach` metres. Open ends stay.
+void smooth_along(const Road& road, double reach, std::span<double> values);
 
 }  // namespace wayside

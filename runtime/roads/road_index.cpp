@@ -1,15 +1,15 @@
 #include "runtime/roads/road_index.hpp"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
+
+#include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
 namespace {
 
 constexpr std::uint32_t run_length = 4;  // segments
-
-bool is_near_end(const Road& road, const Station& station, double reach) {
-  return !road.is_closed && std::min(station.distance, road.length() - station.distance) <= reach;
-}
+constexpr std::size_t crowd_limit = 200;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ bool at_one_level(const Road& a, const Station& on_a, const Road& b, const Stati
   // A ramp on one layer ends on a road of another.
   const double reach =
       a.preset().outer_half_width() + b.preset().outer_half_width() + 2 * station_step;
-  return is_near_end(a, on_a, reach) || is_near_end(b, on_b, reach);
+  return std::min(a.to_end(on_a.distance), b.to_end(on_b.distance)) <= reach;
 }
 
 RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
@@ -99,6 +99,11 @@ void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double g
                other.separation(known.station.distance, a.distance) < 2 * (reach + station_step);
       });
       if (pass == found.end()) {
+        if (found.size() == crowd_limit) {
+          throw Fault(roads_[road].drawn().location,
+                      fmt::format("more than {} other roads pass near ({:.0f}, {:.0f})",
+                                  crowd_limit, station.position.x(), station.position.y()));
+        }
         found.push_back({run.road, segment, mix(a, b, t), distance});
       } else if (distance < pass->distance) {
         *pass = {run.road, segment, mix(a, b, t), distance};

@@ -95,9 +95,9 @@ void add_stretch(const Network& network, const Stretch& stretch, const Interval&
     }
     add_border(edge, preset, ground, meshes);
   }
-  if (!road.is_closed && part.from == 0)
+  if (!road.is_closed && part.from == road.start())
     add_dead_end(stations.front(), preset, true, ground, meshes);
-  if (!road.is_closed && part.to == road.length())
+  if (!road.is_closed && part.to == road.end())
     add_dead_end(stations.back(), preset, false, ground, meshes);
   add_markings(network, stretch, stations, meshes);
 }

@@ -111,7 +111,7 @@ std::vector<Stretch> find_stretches(std::span<const Road> roads, std::span<Junct
     for (std::uint32_t arm = 0; arm < junction.arms.size(); ++arm)
       arms[junction.arms[arm].road].push_back({number, arm});
     for (const Piece& piece : junction.pieces) {
-      if (piece.interval.from == 0) starts_in_junction[piece.road] = true;
+      if (piece.interval.from == roads[piece.road].start()) starts_in_junction[piece.road] = true;
     }
   }
 
@@ -122,7 +122,7 @@ std::vector<Stretch> find_stretches(std::span<const Road> roads, std::span<Junct
   for (std::uint32_t road = 0; road < roads.size(); ++road) {
     std::ranges::sort(arms[road], {}, [&](const ArmId& id) { return arm_of(id).distance; });
     const std::vector<Interval> decks = find_decks(roads[road], needs[road]);
-    Stretch open{road, {}};
+    Stretch open{.road = road, .interval = {}, .run = {.from = roads[road].start()}};
     bool is_open = !starts_in_junction[road];
     for (const ArmId& id : arms[road]) {
       is_open = arm_of(id).leads_on;
@@ -130,7 +130,7 @@ std::vector<Stretch> find_stretches(std::span<const Road> roads, std::span<Junct
       open.arms[is_open ? 0 : 1] = id;
       if (!is_open) split_run(open, decks, stretches);
     }
-    open.run.to = roads[road].length();
+    open.run.to = roads[road].end();
     open.arms[1].reset();
     if (is_open) split_run(open, decks, stretches);
   }

@@ -51,11 +51,11 @@ std::optional<std::vector<Road>> uncovered_parts(std::span<const Road> roads, st
     while (i + 1 < road.stations.size() && covered(i + 1)) ++i;
     const Interval run{road.stations[first].distance, road.stations[i].distance};
     if (run.length() < std::min(shortest_run, road.length())) continue;
-    if (first > 0) parts.push_back(road.part({resume.value_or(0), run.from + 1}));
-    resume = run.to < road.length() ? run.to - 1 : run.to;
+    if (first > 0) parts.push_back(road.part({resume.value_or(road.start()), run.from + 1}));
+    resume = run.to < road.end() ? run.to - 1 : run.to;
   }
   if (!resume) return std::nullopt;
-  if (*resume < road.length()) parts.push_back(road.part({*resume, road.length()}));
+  if (*resume < road.end()) parts.push_back(road.part({*resume, road.end()}));
   return parts;
 }
 
@@ -80,9 +80,7 @@ std::optional<double> way_to(const Road& road, const Station& end, const Vec2& o
   const Vec2 between = near.station.position - end.position;
   const double sine = cross(outward, near.station.heading);
   const double room = other.preset().half_width();
-  const double to_other_end =
-      other.is_closed ? infinity
-                      : std::min(near.station.distance, other.length() - near.station.distance);
+  const double to_other_end = other.to_end(near.station.distance);
   if (near.distance - room > longest_miss + other.preset().border.sidewalk) return std::nullopt;
   if (std::abs(sine) < 0.25) {
     const bool faces_end = to_other_end == 0 && between.dot(outward) > 0.7 * near.distance;
@@ -91,8 +89,7 @@ std::optional<double> way_to(const Road& road, const Station& end, const Vec2& o
   const double way = cross(between, near.station.heading) / sine;
   if (way >= 0) return way;
   const double crossed_at = near.station.distance + cross(between, outward) / sine;
-  if (!other.is_closed && std::abs(crossed_at - other.length() / 2) > other.length() / 2 + 0.1)
-    return std::nullopt;
+  if (other.to_end(crossed_at) < -0.1) return std::nullopt;
   // Near its own end the other road may be cut back too, and then covers less of a stub.
   const bool is_corner = to_other_end < -way + road.preset().half_width() + room + longest_stub;
   const double covered =
@@ -146,8 +143,8 @@ void climb(Road& road, bool is_start, double height) {
   if (height - grade * road.length() > far_end.height) return;
   for (Station& station : road.stations) {
     station.height =
-        std::max(station.height,
-                 height - grade * (is_start ? station.distance : road.length() - station.distance));
+        std::max(station.height, height - grade * (is_start ? station.distance - road.start()
+                                                            : road.end() - station.distance));
   }
 }
 
@@ -187,8 +184,8 @@ void settle_ends(std::vector<Road>& roads, RoadIndex& index) {
     if (climb_to) climb(road, is_start, *climb_to);
     if (extension > least_change) extend(road, is_start, extension);
     if (extension < -least_change)
-      road = road.part(is_start ? Interval{-extension, road.length()}
-                                : Interval{0, road.length() + extension});
+      road = road.part(is_start ? Interval{road.start() - extension, road.end()}
+                                : Interval{road.start(), road.end() + extension});
     has_moved |= std::abs(extension) > least_change;
   }
   if (has_moved) index = RoadIndex(roads);

@@ -232,6 +232,7 @@ void define_paths(Operators& all) {
   define(all, "path(points: [point]) -> path", "Straight lines through points.",
          [](const List& points, Workspace& work) {
            if (points.empty()) throw Problem("a path needs at least one point");
+           bay_count(static_cast<double>(points.size() - 1));
            return Path::of(points.size(), work.arena,
                            [&](std::size_t i) { return points[i].as<Point>(); });
          });

@@ -57,6 +57,41 @@ TEST_F(Cache, AnEditRebuildsOnlyTheChunksThatItReaches) {
   }
 }
 
+TEST_F(Cache, MovingEitherEndOfALongRoadRebuildsOnlyThatEnd) {
+  const auto draw = [](double first, double last) {
+    std::string points;
+    for (int i = 0; i <= 100; ++i)
+      points += fmt::format("{}[{}, {}]", i > 0 ? "," : "", 40 + 40 * i,
+                            120 + 12 * std::sin(i) +
+                                (i == 0     ? first
+                                 : i == 100 ? last
+                                            : 0));
+    write("roads.json", R"({"roads": [{"id": "long", "points": [)" + points + "]}]}");
+  };
+  write("world.way", R"(import "roads"
+    road Lane { max_grade = 45% }
+    world W {
+      terrain = terrain { size = [4096m, 256m], cell = 4m, height = 9m * noise(scale: 260m) }
+      roads = [network { source = "roads.json", preset = Lane },
+               network { source = "cross.json", preset = Lane }]
+    })");
+  write("cross.json",
+        R"({"roads": [{"points": [[300, 9], [300, 240]]}, {"points": [[3800, 9], [3800, 240]]}]})");
+  draw(0, 0);
+  EXPECT_EQ(rebuilt(), 8);
+  draw(5, 0);
+  EXPECT_EQ(rebuilt(), 2);
+  draw(5, 5);
+  EXPECT_EQ(rebuilt(), 2);
+
+  // Unless a rule counts from the road's start.
+  const Words milestones = {"--set", R"(Lane.along=[for p in points(stretch.path, 90m):
+      post(p, square(1m), p.station / 1000) |> part("prop", Concrete)])"};
+  rebuilt(milestones);
+  draw(0, 5);
+  EXPECT_GT(rebuilt(milestones), 4);
+}
+
 TEST_F(Cache, RandomEditsGiveWhatACleanBuildDoes) {
   Dice dice(5);
   std::vector<std::array<double, 4>> lines(14);

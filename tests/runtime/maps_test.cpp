@@ -104,7 +104,7 @@ TEST_F(Maps, LayersStackInTheirOrder) {
   EXPECT_EQ(warnings_, "");
 }
 
-TEST_F(Maps, ALoopClimbsOverItselfWhereItHasRoomAndWarnsWhereNot) {
+TEST_F(Maps, ALoopClimbsOverItselfWhereItHasRoom) {
   for (const double side : {60.0, 7.0}) {
     const Map map =
         Map()
@@ -113,12 +113,31 @@ TEST_F(Maps, ALoopClimbsOverItselfWhereItHasRoomAndWarnsWhereNot) {
             .way("highway=secondary bridge=yes", {{100, 100 + side}, {100, 0}});
     EXPECT_EQ(pave(map, 1).heights_at({100.1, 100.2}).size(), side > 10 ? 2 : 1);
   }
+}
+
+TEST_F(Maps, WaysThatCrossOnThePavingOfTheirOwnJunctionAreItsArms) {
   pave(Map()
            .way("highway=primary", {{0, 0}, {100, 0}, {104, 0}, {200, 0}})
            .way("highway=primary", {{100, 0}, {140, 100}})
            .way("highway=primary", {{104, 0}, {64, 100}}),
        1);
-  EXPECT_THAT(warnings_, HasSubstr("has no room to pass"));
+  ASSERT_EQ(built("junctions").size(), 1);
+  EXPECT_EQ(built("junctions")[0]["arms"].size(), 4);
+  EXPECT_EQ(warnings_, "");
+}
+
+TEST_F(Maps, AWayWithNoRoomToClimbIsBrokenOffAndNeverJoined) {
+  const Surface paving =
+      pave(Map()
+               .way("highway=primary", {{0, 100}, {100, 100}, {200, 100}})
+               .way("highway=service", {{100, 100}, {100, 110}, {110, 110}, {110, 0}}),
+           2);
+  EXPECT_THAT(warnings_, HasSubstr(R"("way 2" has no room to pass road "way 1")"));
+  EXPECT_EQ(paving.heights_at({110.1, 100.2}).size(), 1);
+  EXPECT_EQ(paving.heights_at({110.1, 96}).size(), 0);
+  EXPECT_EQ(paving.heights_at({110.1, 92}).size(), 1);
+  ASSERT_EQ(built("junctions").size(), 1);
+  EXPECT_LE(built("junctions")[0]["arms"].size(), 3);
 }
 
 TEST_F(Maps, ABridgeIsADeckInOneUnbrokenRoad) {

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
-import { constants, deflateRawSync, gzipSync } from "node:zlib";
+import { constants, deflateRawSync } from "node:zlib";
 import { glb, png, workshop } from "./fixtures.js";
 import { root } from "./support.js";
 
@@ -111,6 +111,44 @@ const stated = {
       says: "r.json is larger than the limit of 512 MiB",
     }),
   ],
+  "a map: 4 GiB": [
+    refused({
+      rules: network("m.osm"),
+      files: { "m.osm": sparse(4096 * MiB + 1) },
+      says: "m.osm is larger than the limit of 4 GiB",
+    }),
+  ],
+  "Pixels in an image that is decoded: 16,384 x 16,384": [
+    refused({
+      rules: mask("i.png"),
+      files: { "i.png": png(16385) },
+      says: /i\.png .*16384 x 16384/,
+    }),
+  ],
+  "a side of a picture: 8,192": [
+    refused({
+      rules: "flower F {}",
+      command: "render a.way -o out.png --size 8193x16",
+      status: 2,
+      at: /^--size: /,
+      says: "8192",
+    }),
+  ],
+  "nodes in a model: 100,000": [
+    refused({
+      rules: model("k.glb"),
+      files: {
+        "k.glb": glb(
+          JSON.stringify({
+            asset: { version: "2.0" },
+            nodes: [{ name: "n" }],
+            scenes: [{ nodes: Array(100_001).fill(0) }],
+          }),
+        ),
+      },
+      says: "more than 100000 nodes",
+    }),
+  ],
   "an image: 256 MiB": [texture, mask].map((rules) =>
     refused({
       rules: rules("i.png"),
@@ -172,10 +210,13 @@ const stated = {
         flower F { petals = a1001 }`,
       says: "more than 1000 steps deep",
     }),
+  ],
+  "a rule's ancestors: 200": [
     refused({
-      rules: `flower F0 {}\n${lines(1001, (i) => `flower F${i + 1} : F${i} { length = super.length }`)}`,
-      command: "build a.way F1001 -o out -j 2",
-      says: "more than 1000",
+      rules: `flower F0 {}\n${lines(20_000, (i) => `flower F${i + 1} : F${i} { length = super.length }`)}`,
+      command: "check a.way",
+      at: /^a\.way:202:8: error: /,
+      says: "more than 200 ancestors",
     }),
   ],
   "Items in a list, or turns of a loop over one batch: 10,000,000": [
@@ -212,10 +253,12 @@ const stated = {
       },
       says: /t\.tif .* 16385 x 16385/,
     }),
+  ],
+  "samples in all its tiles: 500,000,000": [
     refused({
       rules: 'terrain T { tiles = [for i in 1 .. 10000: "t.r16"], tile_columns = 100 }',
       files: { "t.r16": sparse(2 * 1024 * 1024) },
-      says: new RegExp(`16385 x 16385|${16385 * 16385}`),
+      says: "more than 500000000 samples",
     }),
   ],
   "a terrain's side: 2,000 km": [
@@ -244,7 +287,35 @@ const stated = {
       says: "200 m wide",
     }),
   ],
-  "Streets in a town: 50,000 km": [
+  "its painted lines: 200": [
+    refused({
+      rules: `road R {
+        markings = [marking { offsets = [for i in 1 .. 1000000: i * 0.001mm], dash = 10cm, gap = 1cm }]
+      }`,
+      says: "at most 200 painted lines",
+    }),
+  ],
+  "other roads in one place: 200": [
+    refused({
+      rules: network("r.json"),
+      files: {
+        "r.json": roadFile(2000, (i) =>
+          [-500, 500].map((reach) => [reach * Math.cos(i / 637), reach * Math.sin(i / 637)]),
+        ),
+      },
+      at: /^r\.json:\d+:\d+: error: /,
+      says: "more than 200 other roads",
+    }),
+  ],
+  "Roads in a world: 100,000 km": [
+    refused({
+      rules: network("r.json"),
+      files: { "r.json": roadFile(1000, (i) => [0, 1_999_000].map((east) => [east, 100 * i])) },
+      at: /^r\.json:\d+:\d+: error: /,
+      says: "more than 100,000 km",
+    }),
+  ],
+  "streets in a town: 50,000 km": [
     refused({
       rules: "world W { roads = [streets { area = [[0m, 0m], [51km, 50km]] }] }",
       says: "more than 50,000 km of streets",
@@ -274,7 +345,33 @@ const stated = {
     `clip(${tube("span.path", 32_000)}, span.path.start, span.path.end)`,
     `fracture(part(${tube("span.path", 32_000)}, "structure", Stone), slice(span.path, 0.4, 0.6))`,
   ].map((mesh) => refused({ rules: bridge(mesh), says: "at most 2000000 triangles" })),
-  "in a flower: 2,000,000": [
+  "in a kit's repeats: 5,000,000": [
+    refused({
+      rules: `bridge B : Causeway {
+        specimen_length = 3km
+        middle = beam(point(), point(north: 11cm), circle(1m, 256)) |> part("structure", Stone)
+      }`,
+      says: "the limit of 5000000 triangles",
+    }),
+  ],
+  "along all roads of one rule: 2,000,000,000": [
+    refused({
+      rules: `road R { along = ${tube("stretch.path", 100_000)} |> part("prop", Stone) }
+        world W { roads = [route { preset = R, points = [[0m, 0m], [2000km, 0m]] }] }`,
+      says: /the limit is 2000000000$/,
+    }),
+  ],
+  "in its variants in one scatter or chunk: 50,000,000": [
+    { rules: meadow(`species = [flower { ${heavyFlower} }], variants = 256`) },
+    { rules: `flower F { ${heavyFlower} }`, command: "build a.way -o out -j 2 --count 128" },
+  ].map((given) => refused({ ...given, says: /the limit is 50000000$/ })),
+  "Masks on a petal: 100": [
+    refused({
+      rules: "flower F { resolution = 1024, masks = [for i in 1 .. 100000: Spots] }",
+      says: "at most 100 masks",
+    }),
+  ],
+  "Triangles in a flower: 2,000,000": [
     "flower F { petals = 256, segments = [64, 64] }",
     "flower F { cluster = umbel { rays = 256, heads = 256 } }",
   ].map((rules) => refused({ rules, says: /the limit is 2000000$/ })),
@@ -352,84 +449,15 @@ function deflatedZeros() {
   return Buffer.concat([Buffer.of(0x78, 0x9c), ...Array(400).fill(block), Buffer.of(3, 0)]);
 }
 
-/** A map of 64 MiB that inflates to 64 GiB. */
-function inflatingMap(head, filler, tail) {
-  const block = gzipSync(filler.repeat(16 * MiB));
-  return Buffer.concat([gzipSync(head), ...Array(4096).fill(block), gzipSync(tail)]);
-}
-
-const aLimit = /limit|more than|at most|memory/;
-
 /** Small inputs that ask for far too much, in ways that the table does not name. */
 const hostile = {
   "memory that runs out": refused({
     rules: network("r.json"),
     files: { "r.json": lazy(() => `{"roads": [], "x": [${"[],".repeat(60e6)}[]]}`) },
     at: /error: /,
-    says: aLimit,
+    says: "not enough memory",
     seconds: 120,
     mayBuild: true,
-  }),
-  "a line of 20,000 heirs": refused({
-    rules: `flower F0 {}\n${lines(20_000, (i) => `flower F${i + 1} : F${i} {}`)}`,
-    command: "check a.way",
-    says: aLimit,
-    mayBuild: true,
-  }),
-  "a loop of 1,000 turns at each of 256 million samples": refused({
-    rules: `terrain T {
-      size = [8km, 128km]
-      height = 1mm * sum([for i in 1 .. 1000: sin(i * 1deg * (ground.east + ground.north) / 1m)])
-    }`,
-    says: aLimit,
-  }),
-  "100,000 masks on a petal": refused({
-    rules: "flower F { resolution = 1024, masks = [for i in 1 .. 100000: Spots] }",
-    says: aLimit,
-  }),
-  "a million dashed lines on a road": refused({
-    rules: `road R {
-      markings = [marking { offsets = [for i in 1 .. 1000000: i * 0.001mm], dash = 10cm, gap = 1cm }]
-    }`,
-    says: aLimit,
-  }),
-  "256 variants of a flower of nearly 2,000,000 triangles": refused({
-    rules: meadow(`species = [flower { ${heavyFlower} }], variants = 256`),
-    says: aLimit,
-  }),
-  "a chunk of such flowers": refused({
-    rules: `flower F { ${heavyFlower} }`,
-    command: "build a.way -o out -j 2 --count 128",
-    says: aLimit,
-  }),
-  "12 billion triangles along a road": refused({
-    rules: `road R { along = ${tube("stretch.path", 100_000)} |> part("prop", Stone) }
-      world W { roads = [route { preset = R, points = [[0m, 0m], [2000km, 0m]] }] }`,
-    says: aLimit,
-  }),
-  "2,000,000 km of road": refused({
-    rules: network("r.json"),
-    files: {
-      "r.json": roadFile(1000, (i) => [0, 1_999_000].map((east) => [east, 100 * i])),
-    },
-    at: /^(a\.way|r\.json):\d+:\d+: error: /,
-    says: aLimit,
-  }),
-  "2,000 roads through one point": refused({
-    rules: network("r.json"),
-    files: {
-      "r.json": roadFile(2000, (i) =>
-        [-500, 500].map((reach) => [reach * Math.cos(i / 637), reach * Math.sin(i / 637)]),
-      ),
-    },
-    at: /^(a\.way|r\.json):\d+:\d+: error: /,
-    says: aLimit,
-    mayBuild: true,
-  }),
-  "a map that inflates to white space": refused({
-    rules: network("m.osm.gz"),
-    files: { "m.osm.gz": lazy(() => inflatingMap('<osm version="0.6">', " ", "</osm>")) },
-    says: /m\.osm\.gz.*(limit|more than|at most)/,
   }),
   "a map with XML entities": refused({
     rules: network("m.osm"),
@@ -448,28 +476,9 @@ const hostile = {
     says: "i.png is damaged",
     seconds: 120,
   }),
-  "a mask that claims too many pixels": refused({
-    rules: mask("i.png"),
-    files: { "i.png": png(16385) },
-    says: /i\.png .*16384 x 16384/,
-  }),
-  "a kit whose middle repeats too often": refused({
-    rules: `bridge B : Causeway {
-      specimen_length = 3km
-      middle = beam(point(), point(north: 11cm), circle(1m, 256)) |> part("structure", Stone)
-    }`,
-    says: "the limit of 5000000 triangles",
-  }),
   "a circle of a billion sides": refused({
     rules: bridge("sweep(span.path, circle(1m, 1000000000))"),
     says: "256 sides",
-  }),
-  "a picture that is too large": refused({
-    rules: "flower F {}",
-    command: "render a.way -o out.png --size 8193x16",
-    status: 2,
-    at: /^--size: /,
-    says: "8192",
   }),
   "a picture of ten million cells": refused({
     rules: "flower F {}",

@@ -282,7 +282,9 @@ for (const [tool, buildFile] of Object.entries(buildFiles)) {
       const later = new Date(Date.now() + 60_000);
       fs.utimesSync(shop.path(name), later, later);
       const changed = builds();
-      return first.status !== 0 || unchanged !== false || changed !== true;
+      // Before 1.12, Ninja has no way to read these marks, and so builds again to be safe.
+      const mayRepeat = tool === "ninja" && /[*?<>^&'"`]/.test(name);
+      return first.status !== 0 || (unchanged !== false && !mayRepeat) || changed !== true;
     });
     assert.deepEqual(misread, []);
   });

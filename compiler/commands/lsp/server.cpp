@@ -3,9 +3,11 @@
 #include "compiler/commands/lsp/protocol.hpp"
 #include "compiler/commands/lsp/symbols.hpp"
 #include "compiler/commands/reporting.hpp"
+
 #include "compiler/commands/text_files.hpp"
 #include "compiler/lower/literals.hpp"
 #include "compiler/syntax/format.hpp"
+#include "runtime/formats/json_depth.hpp"
 #include "runtime/formats/output.hpp"
 
 namespace wayside {
@@ -83,11 +85,12 @@ class Server {
 
   /// False once the client says to stop.
   bool handle(const std::string& text) {
-    constexpr int depth_limit = 64;
-    const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-      return depth < depth_limit;
-    };
-    const Json message = Json::parse(text, is_shallow, false);
+    try {
+      check_json_depth(text, "this");
+    } catch (const Problem& problem) {
+      return fail(nullptr, parse_error, problem.what());
+    }
+    const Json message = Json::parse(text, nullptr, false);
     if (!message.is_object()) return fail(nullptr, parse_error, "this is not a JSON object");
     const Json id = message.value("id", Json());
     const Json method = message.value("method", Json());

@@ -50,8 +50,10 @@ void converse(tcp::socket socket, std::uint16_t port, const Answer& answer) {
     http::request_parser<http::string_body> parser;
     parser.body_limit(body_limit);
     http::read(socket, buffer, parser, error);
-    if (error) return;
-    const Response given = guarded(parser.get(), port, answer);
+    const bool is_too_long = error == http::error::body_limit;
+    if (error && !is_too_long) return;
+    const Response given = is_too_long ? text_response(413, "a request has at most 16 MiB")
+                                       : guarded(parser.get(), port, answer);
     http::response<http::span_body<const char>> response;
     response.result(given.status);
     response.set(http::field::content_type, given.media_type);
@@ -62,10 +64,14 @@ void converse(tcp::socket socket, std::uint16_t port, const Answer& answer) {
     response.set("Cross-Origin-Resource-Policy", "same-origin");
     response.set("X-Content-Type-Options", "nosniff");
     response.body() = {given.body->data(), given.body->size()};
-    response.keep_alive(goes_on = parser.get().keep_alive());
+    response.keep_alive(goes_on = parser.get().keep_alive() && !is_too_long);
     response.prepare_payload();
     http::write(socket, response, error);
   }
+  // Closing with bytes unread would reset the connection, and lose the answer.
+  socket.shutdown(tcp::socket::shutdown_send, error);
+  for (std::array<char, 4096> rest = {}; !error;)
+    socket.read_some(boost::asio::buffer(rest), error);
 }
 
 }  // namespace

@@ -7,8 +7,10 @@
 #include "compiler/commands/preview/live_world.hpp"
 #include "compiler/commands/preview/page.hpp"
 #include "compiler/commands/reporting.hpp"
+
 #include "compiler/commands/text_files.hpp"
 #include "runtime/formats/files.hpp"
+#include "runtime/formats/json_depth.hpp"
 
 namespace wayside {
 namespace preview {
@@ -84,9 +86,8 @@ Response answer_get(const Request& request, LiveWorld& world, const Editing& edi
 }
 
 Response answer_post(const Request& request, LiveWorld& world, Editing& editing) {
-  constexpr int depth_limit = 16;
-  const Json body = Json::parse(request.body, [](int depth, Json::parse_event_t /*event*/,
-                                                 Json& /*value*/) { return depth < depth_limit; });
+  check_json_depth(request.body, "that");
+  const Json body = Json::parse(request.body);
   if (request.path == "/graph")
     return response_of("graph.json", std::make_shared<const std::string>(editing.graph(body)));
   if (request.path == "/seed") {

@@ -15,17 +15,13 @@ using Json = nlohmann::json;
 std::vector<std::pair<std::string, const Layer*>> users_layers(const Analysis& analysis) {
   std::vector<std::pair<std::string, const Layer*>> layers;
   std::set<const Syntax*> bodies;
+  std::map<std::string_view, int> namesakes;
   for (const Layer& layer : analysis.lowering->layers()) {
     const Source& source = *layer.body->location.source;
     if (source.shipped || source.name == "--set" || !bodies.insert(layer.body).second) continue;
-    layers.emplace_back(
-        fmt::format("{}:{}:{}", source.name, layer.owner->rule->identity,
-                    std::ranges::count_if(layers,
-                                          [&](const auto& earlier) {
-                                            return earlier.second->owner->rule->identity ==
-                                                   layer.owner->rule->identity;
-                                          })),
-        &layer);
+    const std::string& identity = layer.owner->rule->identity;
+    layers.emplace_back(fmt::format("{}:{}:{}", source.name, identity, namesakes[identity]++),
+                        &layer);
   }
   return layers;
 }

@@ -13,18 +13,17 @@ namespace wayside {
 namespace fs = std::filesystem;
 namespace {
 
-struct RuleFacts {
-  struct Setting {
-    std::string shown;
-    Key digest;
-    bool is_plain;  ///< A number, whose text says it all.
-  };
-  std::map<std::string, Setting> properties;
+struct Setting {
+  std::string shown;
+  Key digest;
+  bool is_plain;  ///< A number, whose text says it all.
 };
+
+using Settings = std::map<std::string, Setting>;  ///< By property.
 
 /// One side of a comparison.
 struct Version {
-  std::map<std::string, RuleFacts> rules;
+  std::map<std::string, Settings> rules;
   std::map<std::string, Key> chunks;
 };
 
@@ -52,16 +51,21 @@ class ChunkHashes final : public Sink {
 void add_rules(const Program& program, std::span<const Rule* const> roots, Sources& sources,
                Version& version) {
   RuleDigests digests(program, sources);
-  for (const Rule* root : roots) {
-    for (const Rule* rule : digests.used_by(*root)) {
+  // Any preset that a network knows may be named in its file.
+  std::set<const Rule*> all(roots.begin(), roots.end());
+  std::vector<const Rule*> open(roots.begin(), roots.end());
+  for (std::size_t next = 0; next < open.size(); ++next) {
+    for (const Rule* rule : digests.used_by(*open[next])) {
+      for (const auto& [name, preset] : rule->presets) {
+        if (all.insert(preset).second) open.push_back(preset);
+      }
       if (!rule->is_named() || rule->location.source->shipped) continue;
       const auto [entry, is_new] =
           version.rules.try_emplace(fmt::format("{} {}", name_of(rule->kind), rule->name));
       for (const Property& property : is_new ? rule->properties : std::span<const Property>())
-        entry->second.properties[property.name] = {
-            show(program, property), digests.of(*rule, property.name),
-            program.nodes[property.node].form == Form::constant &&
-                program.nodes[property.node].type.is(Base::number)};
+        entry->second[property.name] = {show(program, property), digests.of(*rule, property.name),
+                                        program.nodes[property.node].form == Form::constant &&
+                                            program.nodes[property.node].type.is(Base::number)};
     }
   }
 }
@@ -85,28 +89,24 @@ ExitStatus read_file(const CompileOptions& input, const BuildOptions* builds,
 ExitStatus read_version(const fs::path& path, CompileOptions input, const BuildOptions& options,
                         const Streams& streams, Version& version) {
   if (std::error_code absent; !fs::is_directory(path, absent)) {
-    if (!input.file.empty())
-      return reporting(streams, [](auto&... /*unused*/) {
-        throw Problem("--world is for comparing two folders");
-      });
+    if (!input.file.empty()) throw Problem("--world is for comparing two folders");
     input.file = path;
     return read_file(input, &options, streams, version);
   }
   input.include_folders.insert(input.include_folders.begin(), path);
   if (!input.file.empty()) return read_file(input, &options, streams, version);
   std::set<fs::path> files;
-  ExitStatus status = reporting(streams, [&](auto&... /*unused*/) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      if (has_extension(entry, ".way")) files.insert(entry);
-    }
-  });
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+    if (has_extension(entry, ".way")) files.insert(entry);
+  }
+  ExitStatus status = succeeded;
   for (const fs::path& file : files) {
     input.file = file;
     Version own;
     status = std::max(status, read_file(input, nullptr, streams, own));
-    for (auto& [name, facts] : own.rules)
+    for (auto& [name, settings] : own.rules)
       version.rules[fmt::format("{}: {}", file.lexically_relative(path).string(), name)] =
-          std::move(facts);
+          std::move(settings);
   }
   return status;
 }
@@ -120,27 +120,25 @@ void each_pair(const Map& before, const Map& after, const Visit& visit) {
   for (const auto& [name, pair] : pairs) visit(name, pair[0], pair[1]);
 }
 
-std::string changes_in(const RuleFacts& before, const RuleFacts& after) {
+std::string changes_in(const Settings& before, const Settings& after) {
   std::string lines;
-  each_pair(
-      before.properties, after.properties,
-      [&](const std::string& name, const auto* old, const auto* now) {
-        if (old == nullptr || now == nullptr) {
-          lines += fmt::format("  {} {} = {}\n", now != nullptr ? '+' : '-', name,
-                               (now != nullptr ? now : old)->shown);
-        } else if (old->digest != now->digest && (old->shown != now->shown || !now->is_plain)) {
-          lines += old->shown != now->shown
-                       ? fmt::format("  {}: {} -> {}\n", name, old->shown, now->shown)
-                       : fmt::format("  {}: changes within {}\n", name, now->shown);
-        }
-      });
+  each_pair(before, after, [&](const std::string& name, const auto* old, const auto* now) {
+    if (old == nullptr || now == nullptr) {
+      lines += fmt::format("  {} {} = {}\n", now != nullptr ? '+' : '-', name,
+                           (now != nullptr ? now : old)->shown);
+    } else if (old->digest != now->digest && (old->shown != now->shown || !now->is_plain)) {
+      lines += old->shown != now->shown
+                   ? fmt::format("  {}: {} -> {}\n", name, old->shown, now->shown)
+                   : fmt::format("  {}: changes within {}\n", name, now->shown);
+    }
+  });
   return lines;
 }
 
 std::string changes_in(const Version& before, const Version& after) {
   std::string text;
   each_pair(before.rules, after.rules,
-            [&](const std::string& name, const RuleFacts* old, const RuleFacts* now) {
+            [&](const std::string& name, const Settings* old, const Settings* now) {
               if (old == nullptr || now == nullptr) {
                 text += fmt::format("{} {}\n", now != nullptr ? '+' : '-', name);
               } else if (const std::string lines = changes_in(*old, *now); !lines.empty()) {
@@ -167,30 +165,16 @@ std::string changes_in(const Version& before, const Version& after) {
 
 }  // namespace
 
-ExitStatus run_describe(const CompileOptions& input, const Streams& streams) {
-  return with_program(input, streams, [&](const Program& program, const auto&... /*unused*/) {
-    const Rule& rule = *program.requested;
-    const auto place = [](const Location& at) {
-      return fmt::format("{}:{}", at.source->name, line_column(at).line);
-    };
-    std::string text =
-        fmt::format("{} {}  // {}\n", name_of(rule.kind), rule.name, place(rule.location));
-    for (const Property& property : rule.properties)
-      text += fmt::format("  {:<40}  // {}\n",
-                          fmt::format("{} = {}", property.name, show(program, property)),
-                          place(property.location));
-    print(streams, text);
-  });
-}
-
 ExitStatus run_diff(const fs::path& before, const fs::path& after, const CompileOptions& input,
                     const BuildOptions& options, const Streams& streams) {
-  std::array<Version, 2> versions;
-  const ExitStatus status = read_version(before, input, options, streams, versions[0]);
-  if (status != succeeded || read_version(after, input, options, streams, versions[1]) != succeeded)
-    return bad_input;
-  return reporting(
-      streams, [&](auto&... /*unused*/) { print(streams, changes_in(versions[0], versions[1])); });
+  bool are_sound = false;
+  const ExitStatus status = reporting(streams, [&](auto&... /*unused*/) {
+    std::array<Version, 2> versions;
+    are_sound = read_version(before, input, options, streams, versions[0]) == succeeded &&
+                read_version(after, input, options, streams, versions[1]) == succeeded;
+    if (are_sound) print(streams, changes_in(versions[0], versions[1]));
+  });
+  return are_sound ? status : bad_input;
 }
 
 }  // namespace wayside

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/roads/contacts.hpp"
+
+namespace wayside {
+
+/// All contacts of two of a map's roads in one place, which are all level or all not.
+struct Encounter {
+  std::vector<Contact*> contacts;
+  const Contact* crossing = nullptr;  ///< Where the centre lines cross away from any shared point.
+
+  bool only_grazes = false;  ///< They run side by side on one layer, and need not meet.
+
+  [[nodiscard]] bool is_level() const { return contacts.front()->is_level; }
+  void flatten() const {
+    for (Contact* contact : contacts)
+      std::tie(contact->is_level, contact->is_over) = std::pair(true, false);
+  }
+  /// Makes it an overpass, with the own road of one of its contacts over the other or under it.
+  void stack(const Contact& lead, bool is_lead_over) const;
+};
+
+/// Also sets their contacts as the map would have them. Roads that share a point there meet, as do
+/// those that run side by side on one layer. Any others pass over each other.
+std::vector<Encounter> find_encounters(std::span<const Road> roads, std::span<Contact> contacts);
+
+/// The distance along a contact's own road of a point nearby that the other road has too.
+std::optional<double> shared_point(const Contact& contact, std::span<const Road> roads);
+
+}  // namespace wayside
