@@ -20,8 +20,10 @@ struct WordPart : sor<Letter, digit> {};
 template <Phrase word>
 struct Word : Custom<Word<word>> {
   static bool read(Cursor& in, Reader& reader) {
-    const std::string_view letters = word.letters.data();
-    if (!std::string_view(in.current(), in.end()).starts_with(letters)) return false;
+    constexpr std::string_view letters = word.letters.data();
+    if (in.empty() || in.peek_char() != letters[0] ||
+        !std::string_view(in.current(), in.end()).starts_with(letters))
+      return false;
     auto marker = in.mark<peg::rewind_mode::required>();
     in.bump(letters.size());
     return marker(attempt<not_at<WordPart>>(in, reader));

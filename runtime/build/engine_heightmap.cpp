@@ -1,6 +1,7 @@
 #include "runtime/build/engine_heightmap.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_invoke.h>
 
 #include "runtime/terrain/regrid.hpp"
 
@@ -80,8 +81,9 @@ void EngineHeightmap::set_part(const ChunkPlan& chunk, std::span<const float> he
 HeightmapEntry EngineHeightmap::write() {
   const Eigen::Map<const Eigen::ArrayXf> heights(shaped_.heights.data(),
                                                  static_cast<Eigen::Index>(shaped_.size()));
-  const double lowest = heights.minCoeff();
-  const double highest = heights.maxCoeff();
+  double lowest = 0;
+  double highest = 0;
+  tbb::parallel_invoke([&] { lowest = heights.minCoeff(); }, [&] { highest = heights.maxCoeff(); });
   HeightmapFormat format = land_.format.value_or(
       HeightmapFormat{.lowest = std::floor(lowest), .highest = std::floor(highest) + 1});
   if (const auto container = job_.options.target->heightmap)

@@ -31,10 +31,10 @@ class Job {
         options(options),
         sources(sources),
         warnings(warnings),
-        materials(program, options.seed, sources),
-        models(sources) {
-    if (!options.cache.empty()) cache.emplace(options.cache, options.cache_size);
-  }
+        cache(options.cache.empty() ? nullptr
+                                    : std::make_unique<Cache>(options.cache, options.cache_size)),
+        materials(program, options.seed, sources, cache.get()),
+        models(sources) {}
 
   [[nodiscard]] int lods() const { return options.lods.value_or(options.target->lods); }
   /// Whether its chunks must be recognised again, by a cache or by a join.
@@ -60,9 +60,9 @@ class Job {
   const BuildOptions& options;
   Sources& sources;
   Diagnostics& warnings;
+  std::unique_ptr<Cache> cache;  ///< Null if there is none.
   Materials materials;
   Models models;
-  std::optional<Cache> cache;
   BuildReport report;
 
  private:

@@ -1,8 +1,11 @@
 #include "runtime/build/materials.hpp"
 
+#include "runtime/build/baking.hpp"
+#include "runtime/build/rule_digests.hpp"
+#include "runtime/build/version.hpp"
 #include "runtime/formats/files.hpp"
 #include "runtime/formats/images.hpp"
-#include "runtime/geometry/vectors.hpp"
+#include "runtime/geometry/digest.hpp"
 #include "runtime/graph/kernel.hpp"
 
 namespace wayside {
@@ -14,57 +17,10 @@ Texture read_texture(const std::filesystem::path& file, Sources& sources) {
   return make_texture(read_input(file, image_limit, sources), file.stem().string(), file.string());
 }
 
-/// A formula's value at each pixel of a tile, from the top row.
-std::vector<double> sample_tile(const Program& program, std::uint64_t seed, const Rule& rule,
-                                std::string_view property, std::size_t side) {
-  std::vector<double> values;
-  Arena arena;
-  const auto middle = [&](std::size_t pixel) {
-    return (static_cast<double>(pixel) + 0.5) / static_cast<double>(side);
-  };
-  for (std::size_t row = 0; row < side; ++row) {
-    arena.reset();
-    Kernel kernel(program, {arena}, seed, side);
-    kernel.bind_rows(Input::texel_u, middle);
-    kernel.bind(Input::texel_v, middle(row));
-    const Column column = kernel.column(rule, property);
-    for (std::size_t i = 0; i < side; ++i)
-      values.push_back(column[i].is_none() ? 0 : column[i].number());
-  }
-  return values;
-}
-
-std::uint8_t to_byte(double fraction) {
-  return static_cast<std::uint8_t>(std::lround(std::clamp(fraction, 0.0, 1.0) * 255));
-}
-
-std::string shade_image(const std::vector<double>& shades, std::size_t side) {
-  std::vector<std::uint8_t> pixels(shades.size());
-  std::ranges::transform(shades, pixels.begin(), to_byte);
-  return encode_png(pixels, static_cast<int>(side), 1);
-}
-
-/// Red is the normal's share to the right and green its share up the image, as in glTF.
-std::string normal_image(const std::vector<double>& heights, std::size_t side, double tile) {
-  std::vector<std::uint8_t> pixels;
-  const auto height = [&](std::size_t column, std::size_t row) {
-    return heights[row % side * side + column % side];
-  };
-  for (std::size_t row = side; row < 2 * side; ++row) {
-    for (std::size_t column = side; column < 2 * side; ++column) {
-      const Vec3 normal(height(column - 1, row) - height(column + 1, row),
-                        height(column, row + 1) - height(column, row - 1),
-                        2 * tile / static_cast<double>(side));
-      for (const double share : normal.normalized()) pixels.push_back(to_byte((share + 1) / 2));
-    }
-  }
-  return encode_png(pixels, static_cast<int>(side), 3);
-}
-
 }  // namespace
 
-Materials::Materials(const Program& program, std::uint64_t seed, Sources& sources)
-    : program_(program), seed_(seed), sources_(sources) {
+Materials::Materials(const Program& program, std::uint64_t seed, Sources& sources, Cache* cache)
+    : program_(program), seed_(seed), sources_(sources), cache_(cache) {
   for (const Rule& rule : program.rules) {
     if (rule.kind != Kind::material) continue;
     Entry& entry = entries_[&rule];
@@ -122,14 +78,21 @@ void Materials::evaluate(Entry& entry) const {
     }
     const Node& node = program_.nodes[rule.property(formula).node];
     if (node.form == Form::constant && node.value.is_none()) return std::nullopt;
-    return make_texture(bake(sample_tile(program_, seed_, rule, formula, side)),
-                        rule.name + '_' + std::string(formula), rule.name);
+    const Key key = cache_ != nullptr ? Digest(source_digest(), seed_, side, entry.tile,
+                                               RuleDigests(program_, sources_).of(rule, formula))
+                                            .key()
+                                      : 0;
+    std::optional<std::string> png = cache_ != nullptr ? cache_->find(key) : std::nullopt;
+    if (!png) {
+      png = bake();
+      if (cache_ != nullptr) cache_->store(key, std::array<std::string_view, 1>{*png});
+    }
+    return make_texture(std::move(*png), rule.name + '_' + std::string(formula), rule.name);
   };
   auto& [texture, normal_map] = entry.images;
-  texture =
-      image("texture", "shade", [&](const auto& shades) { return shade_image(shades, side); });
+  texture = image("texture", "shade", [&] { return bake_shade(program_, seed_, rule, side); });
   normal_map = image("normal", "relief",
-                     [&](const auto& heights) { return normal_image(heights, side, entry.tile); });
+                     [&] { return bake_relief(program_, seed_, rule, side, entry.tile); });
   entry.texture = texture ? &*texture : nullptr;
   entry.normal_map = normal_map ? &*normal_map : nullptr;
 }

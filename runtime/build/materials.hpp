@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "runtime/formats/cache.hpp"
 #include "runtime/formats/images.hpp"
 #include "runtime/graph/program.hpp"
 
@@ -12,7 +13,8 @@ namespace wayside {
 /// The program's materials. Each is evaluated when first needed, from any thread.
 class Materials {
  public:
-  Materials(const Program& program, std::uint64_t seed, Sources& sources);
+  /// Baked textures are kept in the `cache`, if there is one.
+  Materials(const Program& program, std::uint64_t seed, Sources& sources, Cache* cache);
 
   /// It is blank until it is loaded, so that naming a material costs nothing.
   [[nodiscard]] const Material* of(const Rule* rule) const { return &entries_.at(rule); }
@@ -39,6 +41,7 @@ class Materials {
   const Program& program_;
   std::uint64_t seed_;
   Sources& sources_;
+  Cache* cache_;
   std::map<const Rule*, Entry> entries_;
   std::map<const Material*, Entry*> by_material_;
 

@@ -67,7 +67,22 @@ RoadFile read_roads(Job& job, const Text& name, const Location& named_at,
   return file;
 }
 
+RoadFiles::RoadFiles(Job& job, const Rule& rule) : job_(job) {
+  if (rule.kind != Kind::world) return;
+  reading_.run([this, &rule] {
+    Arena arena;
+    for (const Value roads : job_.kernel(arena).get<List>(rule, "roads")) {
+      if (roads.as<Rule>().kind == Kind::network) read(roads.as<Rule>());
+    }
+  });
+}
+
 void RoadFiles::add(const Rule& network) {
+  reading_.wait();
+  read(network);
+}
+
+void RoadFiles::read(const Rule& network) {
   if (std::ranges::count(files_, &network, [](const auto& entry) { return entry.first; }) > 0)
     return;
   Arena arena;
@@ -91,7 +106,8 @@ void RoadFiles::add(const Rule& network) {
   files_.emplace_back(&network, std::move(file));
 }
 
-bool RoadFiles::are_all_geographic() const {
+bool RoadFiles::are_all_geographic() {
+  reading_.wait();
   return !files_.empty() &&
          std::ranges::none_of(files_, [](const auto& entry) { return entry.second.crs.empty(); });
 }
@@ -116,6 +132,7 @@ void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& 
 }
 
 MapFrame RoadFiles::frame_for(const std::optional<MapFrame>& terrains, const Vec2& origin) {
+  reading_.wait();
   if (terrains) return *terrains;
   MapFrame frame;
   Box2 bounds;
@@ -132,6 +149,7 @@ MapFrame RoadFiles::frame_for(const std::optional<MapFrame>& terrains, const Vec
 }
 
 Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
+  reading_.wait();
   Box2 bounds;
   for (auto& [network, file] : files_) {
     convert(*network, file, frame.crs);
@@ -145,6 +163,7 @@ Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
 }
 
 RoadFile RoadFiles::take(const Rule& network, const MapFrame& frame) {
+  reading_.wait();
   RoadFile& file =
       std::ranges::find(files_, &network, [](const auto& entry) { return entry.first; })->second;
   convert(network, file, frame.crs);

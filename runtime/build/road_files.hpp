@@ -1,21 +1,24 @@
 #pragma once
 
+#include <tbb/task_group.h>
+
 #include "runtime/build/job.hpp"
 #include "runtime/formats/projection.hpp"
 #include "runtime/formats/road_file.hpp"
 
 namespace wayside {
 
-/// The files of a world's networks. They are read before the terrain, which may be cropped to them,
+/// The files of a world's networks. They are read with the terrain, which may be cropped to them,
 /// and put on the map after it, since it says where the map lies.
 class RoadFiles {
  public:
-  explicit RoadFiles(Job& job) : job_(job) {}
+  /// Starts to read a world's files, beside whatever comes next. Each method waits for that.
+  RoadFiles(Job& job, const Rule& rule);
 
   /// Reads a network's file, unless it has been read.
   void add(const Rule& network);
   /// Whether there are some, and none is in map metres.
-  [[nodiscard]] bool are_all_geographic() const;
+  bool are_all_geographic();
 
   /// The terrain's frame or, if it has none, one that puts the geographic roads' south-west corner
   /// at `origin`.
@@ -26,10 +29,12 @@ class RoadFiles {
   RoadFile take(const Rule& network, const MapFrame& frame);
 
  private:
+  void read(const Rule& network);
   static void convert(const Rule& network, RoadFile& file, const std::string& crs);
 
   Job& job_;
   std::vector<std::pair<const Rule*, RoadFile>> files_;
+  tbb::task_group reading_;
 };
 
 /// Reads any kind of road file, by its extension. Of a map, it takes the `classes`.

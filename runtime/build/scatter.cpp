@@ -55,6 +55,7 @@ class Scatter::Planter {
     const Column scales = kernel.column(rule, "scale");
     for (std::size_t i = 0; i < spots_.size(); ++i) {
       if (draw(spots_[i].key, thinning) < densities[i].number() &&
+          wins(spots_[i], scatter_.sowings_, scatter_.spacing_) &&
           earthworks_.distance_to_road(root(i), paving_margin) >= paving_margin) {
         plant(spots_[i], root(i), scales[i].number());
       }

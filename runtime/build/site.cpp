@@ -66,16 +66,6 @@ void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
   }
 }
 
-RoadFiles road_files_of(Job& job, const Rule& rule) {
-  RoadFiles files(job);
-  if (rule.kind != Kind::world) return files;
-  Arena arena;
-  for (const Value roads : job.kernel(arena).get<List>(rule, "roads")) {
-    if (roads.as<Rule>().kind == Kind::network) files.add(roads.as<Rule>());
-  }
-  return files;
-}
-
 std::optional<Land> land_for(Job& job, const Rule& rule, RoadFiles& roads) {
   if (job.options.count > specimen_limit)
     throw Problem(fmt::format("--count is at most {} for a road or a bridge", specimen_limit));
@@ -120,7 +110,7 @@ void read_world(Job& job, const Rule& rule, Site& site) {
 }  // namespace
 
 Site::Site(Job& job, const Rule& rule)
-    : road_files(road_files_of(job, rule)),
+    : road_files(job, rule),
       land(land_for(job, rule, road_files)),
       frame(land ? road_files.frame_for(land->frame, land->corner)
                  : road_files.frame_for({}, Vec2::Zero())),

@@ -16,6 +16,11 @@ constexpr double least_distance = 1.42;
 /// A square of blue noise that tiles the plane, made by throwing darts.
 class Pattern {
  public:
+  static const Pattern& get() {
+    static const Pattern pattern;
+    return pattern;
+  }
+
   Pattern() {
     constexpr std::int64_t darts = period * period * 30;
     for (std::int64_t dart = 0; dart < darts; ++dart) {
@@ -81,9 +86,22 @@ double rank(const Sowing& sowing, const Cell& cell) {
 
 }  // namespace
 
+bool wins(const Spot& spot, std::span<const Sowing> species, double spacing) {
+  if (species.size() == 1) return true;
+  const Pattern& pattern = Pattern::get();
+  const Sowing& own = species[spot.species];
+  const double own_rank = rank(own, spot.cell);
+  const Vec2 place = pattern.spot_in(spot.cell).value() - shift_of(own);
+  return std::ranges::none_of(species, [&](const Sowing& rival) {
+    return &rival != &own && pattern.any_near(place + shift_of(rival), [&](const Cell& other) {
+      return is_in_patch(rival, other, spacing / least_distance) && rank(rival, other) <= own_rank;
+    });
+  });
+}
+
 void each_spot(std::span<const Sowing> species, double spacing, const Box2& area,
                const std::function<void(const Spot&)>& visit) {
-  static const Pattern pattern;
+  const Pattern& pattern = Pattern::get();
   const double cell_size = spacing / least_distance;
   for (std::size_t number = 0; number < species.size(); ++number) {
     const Sowing& own = species[number];
@@ -98,15 +116,7 @@ void each_spot(std::span<const Sowing> species, double spacing, const Box2& area
         if ((position.array() < area.min().array()).any() ||
             (position.array() >= area.max().array()).any())
           continue;
-        const auto beats_it = [&](const Sowing& rival) {
-          return &rival != &own &&
-                 pattern.any_near(*spot - shift + shift_of(rival), [&](const Cell& other) {
-                   return is_in_patch(rival, other, cell_size) &&
-                          rank(rival, other) <= rank(own, cell);
-                 });
-        };
-        if (std::ranges::none_of(species, beats_it))
-          visit({position, mix_cell(own.key, cell.x(), cell.y()), number});
+        visit({position, mix_cell(own.key, cell.x(), cell.y()), number, cell});
       }
     }
   }

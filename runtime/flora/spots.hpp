@@ -21,15 +21,19 @@ struct Spot {
   Vec2 position;
   Key key;
   std::size_t species;
+  Eigen::Vector<std::int64_t, 2> cell;  ///< Of its species' pattern.
 };
 
 /// About how many spots there are in a square of side `spacing`.
 inline constexpr double spots_per_square = 0.66;
 
-/// Visits the spots in an area, which holds its south and west edges. No two on the whole map are
-/// closer than `spacing`. Each species has a blue-noise pattern of its own, and where two clash a
-/// draw decides, so a new species takes some spots from the others and moves none.
+/// Visits the spots in an area, which holds its south and west edges. Each species has a blue-noise
+/// pattern of its own, in which no two on the whole map are closer than `spacing`.
 void each_spot(std::span<const Sowing> species, double spacing, const Box2& area,
                const std::function<void(const Spot&)>& visit);
+
+/// Where spots of two species clash a draw decides, so a new species takes some spots from the
+/// others and moves none. This costs more than most densities do, and so is best asked last.
+bool wins(const Spot& spot, std::span<const Sowing> species, double spacing);
 
 }  // namespace wayside

@@ -79,6 +79,16 @@ class Claims {
     const Road& whole = roads_[road];
     if (interval.from < whole.start() + shortest_stretch) interval.from = whole.start();
     if (interval.to > whole.end() - shortest_stretch) interval.to = whole.end();
+    // A road's contacts come in order, and most claim what one of the last few has.
+    for (std::size_t back = 1; back <= std::min<std::size_t>(3, pieces_.size()); ++back) {
+      Piece& known = pieces_[pieces_.size() - back];
+      if (known.road != road || known.interval.from > interval.to ||
+          interval.from > known.interval.to)
+        continue;
+      known.interval = {std::min(known.interval.from, interval.from),
+                        std::max(known.interval.to, interval.to)};
+      return pieces_.size() - back;
+    }
     pieces_.push_back({road, interval});
     return groups_.add();
   }

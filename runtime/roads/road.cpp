@@ -1,7 +1,6 @@
 #include "runtime/roads/road.hpp"
 
 #include <bit>
-#include <utility>
 
 #include "runtime/geometry/chance.hpp"
 
@@ -120,14 +119,13 @@ void smooth_along(const Road& road, double reach, std::span<double> values) {
     shares[i] = (stations[i].distance - stations[i - 1].distance) /
                 (stations[i + 1].distance - stations[i - 1].distance);
   }
+  std::vector<double> before;
   // Each pass adds half a step, squared, to the blur's variance.
   for (long pass = std::lround(2 * square(reach / station_step)); pass > 0; --pass) {
     const double seam = (values[0] + (values[1] + values[last - 1]) / 2) / 2;
-    double before = values[0];
-    for (std::size_t i = 1; i < last; ++i) {
-      const double between = mix(before, values[i + 1], shares[i]);
-      before = std::exchange(values[i], (values[i] + between) / 2);
-    }
+    before.assign(values.begin(), values.end());
+    for (std::size_t i = 1; i < last; ++i)
+      values[i] = (before[i] + mix(before[i - 1], before[i + 1], shares[i])) / 2;
     if (road.is_closed) values[0] = values[last] = seam;
   }
 }

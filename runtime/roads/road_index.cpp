@@ -29,18 +29,30 @@ bool at_one_level(const Road& a, const Station& on_a, const Road& b, const Stati
 }
 
 RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
-  std::vector<Box2> boxes;
-  for (std::uint32_t road = 0; road < roads.size(); ++road) {
-    const std::vector<Station>& stations = roads[road].stations;
-    first_runs_.push_back(runs_.size());
-    const auto segments = static_cast<std::uint32_t>(stations.size() - 1);
-    for (std::uint32_t first = 0; first < segments; first += run_length) {
-      Run& run = runs_.emplace_back(Run{road, first, std::min(first + run_length, segments)});
-      Box2 box;
-      for (std::uint32_t i = run.first; i <= run.end; ++i) box.extend(stations[i].position);
-      boxes.push_back(run.box = grown(box, roads[road].preset().outer_half_width()));
-    }
-  }
+  first_runs_ = {0};
+  for (const Road& road : roads)
+    first_runs_.push_back(first_runs_.back() +
+                          (road.stations.size() + run_length - 2) / run_length);
+  runs_.resize(first_runs_.back());
+  std::vector<Box2> boxes(runs_.size());
+  tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(roads.size()),
+                    [&](std::uint32_t road) {
+                      const std::vector<Station>& stations = roads[road].stations;
+                      const auto segments = static_cast<std::uint32_t>(stations.size() - 1);
+                      for (std::uint32_t first = 0; first < segments; first += run_length) {
+                        const std::uint32_t end = std::min(first + run_length, segments);
+                        const std::size_t run = first_runs_[road] + first / run_length;
+                        for (std::uint32_t i = first; i <= end; ++i)
+                          boxes[run].extend(stations[i].position);
+                        boxes[run] = grown(boxes[run], roads[road].preset().outer_half_width());
+                        runs_[run] = {road,
+                                      first,
+                                      end,
+                                      raised(stations[first].position, stations[first].distance),
+                                      raised(stations[end].position, stations[end].distance),
+                                      boxes[run]};
+                      }
+                    });
   const BoxTree tree(boxes);
   // Most runs are alone, and then their stations need no search.
   constexpr std::size_t batch = 4;  // runs of one road, which share a search
@@ -61,13 +73,11 @@ RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
   });
 }
 
-bool RoadIndex::may_meet(const Run& a, const Run& b) const {
+bool RoadIndex::may_meet(const Run& a, const Run& b) {
   if (a.road != b.road) return true;
-  const std::vector<Station>& stations = roads_[a.road].stations;
-  const Station& from = stations[std::min(a.first, b.first)];
-  const Station& to = stations[std::max(a.end, b.end)];
+  const Vec3 way = a.first < b.first ? b.to - a.from : a.to - b.from;
   // A road cannot have turned back between two stations without going a longer way round.
-  return to.distance - from.distance - (to.position - from.position).norm() > 0.5;
+  return way.z() - plan(way).norm() > 0.5;
 }
 
 void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double gap,

@@ -37,11 +37,13 @@ class RoadIndex {
     std::uint32_t road;
     std::uint32_t first;
     std::uint32_t end;
+    Vec3 from = {};  ///< Its first station's position, and as z its distance.
+    Vec3 to = {};
     Box2 box = {};
     std::vector<std::uint32_t> company = {};  ///< The runs that its stations may be near.
   };
 
-  [[nodiscard]] bool may_meet(const Run& a, const Run& b) const;
+  static bool may_meet(const Run& a, const Run& b);
 
   std::span<const Road> roads_;
   std::vector<Run> runs_;

@@ -10,7 +10,9 @@ std::optional<Input> find_input(std::string_view name) {
   return static_cast<Input>(found - input_declarations.begin());
 }
 
-InputSet fields_of(std::string_view context) {
+namespace {
+
+constexpr InputSet fields_in(std::string_view context) {
   InputSet fields = 0;
   for (std::size_t i = 0; i < input_declarations.size(); ++i) {
     const std::string_view name = input_declarations[i].name;
@@ -19,11 +21,18 @@ InputSet fields_of(std::string_view context) {
   return fields;
 }
 
+constexpr InputSet way = fields_in("way");
+constexpr InputSet span = fields_in("span");
+
+}  // namespace
+
+InputSet fields_of(std::string_view context) { return fields_in(context); }
+
 InputSet supplied_inputs(Kind kind, std::string_view property) {
   const InputSet once = set_of(Input::seed);
   const InputSet each_thing = once | set_of(Input::thing);
   const InputSet each_place = each_thing | set_of(Input::place);
-  const InputSet way = fields_of("way");
+
   switch (kind) {
     case Kind::terrain:
       if (property != "height") return once;
@@ -31,14 +40,12 @@ InputSet supplied_inputs(Kind kind, std::string_view property) {
     case Kind::material:
       return property == "shade" || property == "relief" ? once | fields_of("texel") : once;
     case Kind::road:
-      if (property == "bridge" || property == "junction_bridge")
-        return each_place | way | fields_of("span");
+      if (property == "bridge" || property == "junction_bridge") return each_place | way | span;
       if (property == "along") return each_place | way | fields_of("stretch");
       if (property == "at_junctions") return each_place | way | fields_of("arm");
       return each_thing | way;
     case Kind::marking: return each_thing | way;
-    case Kind::bridge:
-      return property.starts_with("specimen_") ? once : each_place | way | fields_of("span");
+    case Kind::bridge: return property.starts_with("specimen_") ? once : each_place | way | span;
     case Kind::mask: return property == "amount" ? each_thing | fields_of("petal") : each_thing;
     case Kind::whorl:
     case Kind::leaves:

@@ -22,10 +22,10 @@ def time_edit(bench: Bench, folder: Path, *edit: str) -> Cells:
     return [f"{figures['changed']} of {figures['chunks']}", *times]
 
 
-def move_a_point(bench: Bench) -> Cells:
-    folder = bench.folder("edit grid", 400)
+def move_a_point(bench: Bench, point: int) -> Cells:
+    folder = bench.folder(f"edit point {point}", 400)
     peer_worlds.roads(folder, 400)
-    east, north = json.loads((folder / "roads.json").read_text())["roads"][37]["points"][-1]
+    east, north = json.loads((folder / "roads.json").read_text())["roads"][37]["points"][point]
     old, new = json.dumps([east, north]), json.dumps([east + 3, north + 4])
     return time_edit(bench, folder, WORLD, old, new, "roads.json")
 
@@ -40,7 +40,8 @@ def print_tables(bench: Bench) -> bool:
     gorge = partial(edit_example, bench, "gorge.way", "arches = 3", "arches = 4")
     town = partial(edit_example, bench, "town.way", "angle = ", "angle = 5deg + ")
     rows: list[Row] = [
-        ("The last point of one road of the 400 km grid, by 5 m", partial(move_a_point, bench)),
+        ("The last point of one road of the 400 km grid, by 5 m", partial(move_a_point, bench, -1)),
+        ("The same, of its first point", partial(move_a_point, bench, 0)),
         ("The arches of `examples/gorge.way`", gorge),
         ("The angle of the grid in `examples/town.way`", town),
     ]

@@ -18,7 +18,8 @@ namespace tbb {
 
 namespace this_task_arena {
 inline int max_concurrency() { return 3; }
-inline void enqueue(const auto& work) { work(); }
+void enqueue(const auto& work) { work(); }
+void isolate(const auto& work) { work(); }
 }  // namespace this_task_arena
 
 class task_group {
