@@ -12,6 +12,7 @@ constexpr int height_limit = 1000;  // a kernel recurses this deep
 /// Equal for nodes that are sure to have equal values.
 std::string fingerprint(const Node& node) {
   std::string bytes;
+  bytes.reserve(64 + sizeof(NodeId) * node.arguments.size());
   const auto append = [&](const auto&... fields) {
     const auto one = [&](const auto& field) {
       const auto raw = std::bit_cast<std::array<char, sizeof(field)>>(field);
@@ -31,6 +32,9 @@ std::string fingerprint(const Node& node) {
 GraphBuilder::GraphBuilder(Program& program, const Operators& operators)
     : program_(program), operators_(operators) {
   for (const Operator& op : operators) by_name_.emplace(op.name, &op);
+  constexpr std::size_t usual_nodes = 4096;
+  shared_.reserve(usual_nodes);
+  program.nodes.reserve(usual_nodes);
   add({});
 }
 
@@ -98,7 +102,7 @@ NodeId GraphBuilder::widen(NodeId id, const Type& type) {
 NodeId GraphBuilder::add(Node node) {
   if (std::ranges::count(node.arguments, invalid) > 0) return invalid;
   const auto id = static_cast<NodeId>(program_.nodes.size());
-  if (const auto [twin, is_new] = shared_.emplace(fingerprint(node), id); !is_new)
+  if (const auto [twin, is_new] = shared_.try_emplace(fingerprint(node), id); !is_new)
     return twin->second;
 
   find_dependencies(node);

@@ -19,7 +19,7 @@ class Writer {
  public:
   template <class... Arguments>
   void print(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    fmt::format_to(fmt::appender(text_), format, std::forward<Arguments>(arguments)...);
+    fmt::format_to(std::back_inserter(text_), format, std::forward<Arguments>(arguments)...);
   }
 
   void put(const auto&... texts) { (text_.append(std::string_view(texts)), ...); }
@@ -46,6 +46,9 @@ class Writer {
         write(parts[part], items[i]);
       }
     });
+    std::size_t size = text_.size();
+    for (const Writer& part : parts) size += part.text_.size() + 4;
+    text_.reserve(size);
     list(parts, ",\n", [&](const Writer& part) { text_.append(part.text_); });
   }
 
@@ -60,24 +63,25 @@ class Writer {
     text_.push_back(']');
   }
 
-  [[nodiscard]] std::string text() const { return fmt::to_string(text_); }
+  std::string take() { return std::move(text_); }
 
- private:
   /// Most are whole millimetres, which are much quicker to write.
   void number(double metres) {
     const long millimetres = std::lrint(std::abs(metres) * 1000);
     if (static_cast<double>(millimetres) / 1000 != std::abs(metres)) {
-      fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), metres);
+      fmt::format_to(std::back_inserter(text_), FMT_COMPILE("{}"), metres);
       return;
     }
     if (metres < 0) text_.push_back('-');
     const fmt::format_int whole(millimetres / 1000);
-    text_.append(whole.data(), whole.data() + whole.size());
+    text_.append(whole.data(), whole.size());
     long rest = millimetres % 1000;
     if (rest > 0) text_.push_back('.');
     for (; rest > 0; rest = rest % 100 * 10) text_.push_back(static_cast<char>('0' + rest / 100));
   }
-  fmt::memory_buffer text_;
+
+ private:
+  std::string text_;
 };
 
 std::string in_quotes(const std::string& text) {
@@ -127,10 +131,11 @@ void write_stretch(Writer& out, const Stretch& stretch, const Road& road) {
   std::ranges::transform(stations, line.begin(), [](const Station& station) {
     return raised(station.position, station.height);
   });
-  out.print(R"({{"road":{},"width":{},"line":)", in_quotes(road.drawn().id),
-            2 * road.preset().half_width());
+  out.put(R"({"road":)", in_quotes(road.drawn().id), R"(,"width":)");
+  out.number(2 * road.preset().half_width());
+  out.put(R"(,"line":)");
   out.list(simplify(line, tolerance), ",", [&](std::size_t kept) { out.place(line[kept]); });
-  out.print("}}");
+  out.put("}");
 }
 
 }  // namespace
@@ -146,12 +151,13 @@ std::string write_road_file(std::span<const RoadSource> sources, const Network& 
     write_junction(line, junction, network.roads);
   });
   for (const bool is_deck : {true, false}) {
-    std::vector<Stretch> stretches;
-    std::ranges::copy_if(network.stretches, std::back_inserter(stretches),
-                         [&](const Stretch& stretch) { return stretch.is_deck == is_deck; });
+    std::vector<const Stretch*> stretches;
+    for (const Stretch& stretch : network.stretches) {
+      if (stretch.is_deck == is_deck) stretches.push_back(&stretch);
+    }
     out.print(",\n\"{}\":", is_deck ? "spans" : "stretches");
-    out.lines(stretches, [&](Writer& line, const Stretch& stretch) {
-      write_stretch(line, stretch, network.roads[stretch.road]);
+    out.lines(stretches, [&](Writer& line, const Stretch* stretch) {
+      write_stretch(line, *stretch, network.roads[stretch->road]);
     });
   }
   if (with_blocks) {
@@ -161,7 +167,7 @@ std::string write_road_file(std::span<const RoadSource> sources, const Network& 
     });
   }
   out.print("}}\n");
-  return out.text();
+  return out.take();
 }
 
 }  // namespace wayside

@@ -156,15 +156,11 @@ void Staging::commit(Terms terms) {
     write_journal(names);
   }
 
-  const auto name_file = [&](std::size_t i) {
-    std::error_code error;
+  std::error_code error;
+  for (std::size_t i = 0; i < order.size(); ++i) {
     if (is_unchanged[i] == 0) fs::rename(staged_.at(order[i]), folder_ / order[i], error);
     require(error, folder_ / order[i]);
-  };
-  // Freeing the file that is replaced takes as long as writing one.
-  tbb::parallel_for(std::size_t{0}, order.size() - 1, name_file);
-  name_file(order.size() - 1);
-  std::error_code error;
+  }
   for (const std::string& name : terms.earlier) {
     if (is_plain_name(name) && !staged_.contains(name) &&
         fs::is_regular_file(folder_ / name, error) && !is_input(folder_ / name, terms.inputs))

@@ -74,6 +74,15 @@ void wish_heights(Road& road, const Heightfield* land) {
   measure_grades(road);
 }
 
+/// Moves the roads to where they will be built, and says where they touch.
+std::vector<Contact> settle_layout(std::vector<Road>& roads, Diagnostics& warnings) {
+  RoadIndex index(roads);
+  merge_shared_stretches(roads, index);
+  settle_ends(roads, index);
+  make_room(roads, index);
+  return settle_levels(roads, index, warnings);
+}
+
 Vec3 centre_of(const Junction& junction, std::span<const Road> roads) {
   Vec3 sum = Vec3::Zero();
   double length = 0;
@@ -123,12 +132,7 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   roads = trace_centre_lines(sources);
   if (land != nullptr) keep_on_land(roads, *land, warnings);
   tbb::parallel_for_each(roads, [&](Road& road) { wish_heights(road, land); });
-  RoadIndex index(roads);
-  merge_shared_stretches(roads, index);
-  settle_ends(roads, index);
-  make_room(roads, index);
-
-  const std::vector<Contact> contacts = settle_levels(roads, index, warnings);
+  const std::vector<Contact> contacts = settle_layout(roads, warnings);
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
   std::vector<double> heights;
   tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts, outlines); },

@@ -55,7 +55,7 @@ RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
                     });
   const BoxTree tree(boxes);
   // Most runs are alone, and then their stations need no search.
-  constexpr std::size_t batch = 4;  // runs of one road, which share a search
+  constexpr std::size_t batch = 8;  // runs of one road, which share a search
   tbb::parallel_for(std::size_t{0}, runs_.size(), [&](std::size_t first) {
     if (runs_[first].first % (batch * run_length) != 0) return;
     std::size_t end = first;
@@ -64,9 +64,9 @@ RoadIndex::RoadIndex(std::span<const Road> roads) : roads_(roads) {
          ++end)
       area.extend(boxes[end]);
     tree.each_in(grown(area, widest_gap), [&](std::uint32_t other) {
+      const Box2 near = grown(boxes[other], widest_gap);
       for (std::size_t i = first; i < end; ++i) {
-        if (grown(boxes[i], widest_gap).intersects(boxes[other]) &&
-            may_meet(runs_[i], runs_[other]))
+        if (near.intersects(boxes[i]) && may_meet(runs_[i], runs_[other]))
           runs_[i].company.push_back(other);
       }
     });

@@ -138,6 +138,25 @@ struct Earthworks::Demands : Lattice {
 };
 
 void Earthworks::shape(int first_column, int first_row, int columns, int rows, Patch& patch) const {
+  const auto copy_land = [&](const Eigen::Vector2i& first, const Lattice& part,
+                             std::span<float> heights) {
+    for (int row = 0; row < part.rows; ++row) {
+      const float* own =
+          &land_->heights[land_->index(0, std::clamp(first.y() + row, 0, land_->rows - 1))];
+      for (int column = 0; column < part.columns; ++column) {
+        heights[part.index(column, row)] =
+            refinement_ == 1 ? own[std::clamp(first.x() + column, 0, land_->columns - 1)]
+                             : unshaped(first.x() + column, first.y() + row);
+      }
+    }
+  };
+  static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
+                                  columns, rows};
+  patch.heights.resize(patch.size());
+  patch.under.assign(patch.size(), far);
+  if (!shaping_.has_any_in(grown(patch.bounds(), lattice_.cell.maxCoeff() + 1e-6)))
+    return copy_land({first_column, first_row}, patch, patch.heights);
+
   // One sample wider all round, for the rounding.
   thread_local Demands reused;
   Demands& wide = reused;
@@ -145,10 +164,7 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
   static_cast<Lattice&>(wide) = {lattice_.position(wide.first.x(), wide.first.y()), lattice_.cell,
                                  columns + 2, rows + 2};
   wide.land.resize(wide.size());
-  for (int row = 0; row < wide.rows; ++row) {
-    for (int column = 0; column < wide.columns; ++column)
-      wide.land[wide.index(column, row)] = unshaped(wide.first.x() + column, wide.first.y() + row);
-  }
+  copy_land(wide.first, wide, wide.land);
   wide.fill = wide.land;
   wide.cut.assign(wide.size(), far);
   wide.support.assign(wide.size(), -far);
@@ -160,11 +176,6 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
     change[i] = wide.held(i, std::min(wide.cut[i], wide.fill[i])) - wide.land[i];
   std::vector<float>& blurred_across = wide.cut;
   for (std::size_t i = 1; i + 1 < wide.size(); ++i) blurred_across[i] = blurred(change, i, 1);
-
-  static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
-                                  columns, rows};
-  patch.heights.resize(patch.size());
-  patch.under.resize(patch.size());
   for (int row = 0; row < rows; ++row) {
     std::size_t i = wide.index(1, row + 1);
     for (std::size_t own = patch.index(0, row); own < patch.index(columns, row); ++own, ++i) {
