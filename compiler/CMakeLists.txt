@@ -18,6 +18,9 @@ wayside_layer(compiler/commands USES wayside::compiler
 target_compile_definitions(wayside_commands PRIVATE WAYSIDE_VERSION="${PROJECT_VERSION}")
 
 add_executable(wayside commands/main.cpp)
+if(WAYSIDE_SANITIZE)
+  target_compile_definitions(wayside PRIVATE WAYSIDE_SANITIZED)
+endif()
 add_executable(wayside::wayside ALIAS wayside)
 target_link_libraries(wayside PRIVATE mimalloc wayside_commands wayside_options)
 set_target_properties(wayside PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

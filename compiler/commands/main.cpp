@@ -8,9 +8,20 @@
 
 #include "compiler/commands/commands.hpp"
 
+#ifndef WAYSIDE_SANITIZED
+// mimalloc's own abort when memory runs out, with no message and nothing cleaned up.
+// NOLINTBEGIN(misc-new-delete-overloads, cert-dcl54-cpp): its `delete` goes with these
+void* operator new(std::size_t size) {
+  if (void* bytes = mi_malloc(size)) return bytes;
+  throw std::bad_alloc();
+}
+void* operator new[](std::size_t size) { return operator new(size); }
+// NOLINTEND(misc-new-delete-overloads, cert-dcl54-cpp)
+#endif
+
 int main(int argc, char** argv) {
-  std::ignore = std::signal(SIGXFSZ, SIG_IGN);           // a file size limit is then a failed write
-  std::set_new_handler([] { throw std::bad_alloc(); });  // mimalloc would abort
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then a failed write
+
   // First touches of small pages are a tenth of a build. This thread's heap already has those, so
   // the command runs on another.
   mi_option_enable(mi_option_large_os_pages);

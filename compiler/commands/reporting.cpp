@@ -40,7 +40,7 @@ ExitStatus reporting(const Streams& streams,
   Diagnostics diagnostics;
   catching(diagnostics, [&] { work(sources, diagnostics); });
   if (streams.wants_json) {
-    for (const Diagnostic& diagnostic : diagnostics) streams.err << as_json(diagnostic);
+    streams.err << as_json(diagnostics);
   } else {
     print_for_people(diagnostics, streams.err);
   }

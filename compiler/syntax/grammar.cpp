@@ -175,7 +175,15 @@ Tree parse(const Source& source, Diagnostics& diagnostics) {
 }  // namespace grammar
 
 Tree parse_file(const Source& source, Diagnostics& diagnostics) {
-  return grammar::parse<grammar::File>(source, diagnostics);
+  const std::size_t earlier = diagnostics.size();
+  Tree tree = grammar::parse<grammar::File>(source, diagnostics);
+  if (diagnostics.size() > earlier && source.text.find('\n') == std::string::npos &&
+      source.text.find('\r') != std::string::npos) {
+    diagnostics.resize(earlier);
+    diagnostics.push_back(
+        {{&source}, "this file's lines end in CR alone", "save it with LF or CRLF"});
+  }
+  return tree;
 }
 
 Tree parse_setting(const Source& source, Diagnostics& diagnostics) {

@@ -4,7 +4,7 @@
 
 namespace wayside {
 
-/// One line, with its end.
-std::string as_json(const Diagnostic& diagnostic);
+/// One line for each.
+std::string as_json(const Diagnostics& diagnostics);
 
 }  // namespace wayside

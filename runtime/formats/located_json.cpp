@@ -112,6 +112,14 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
 
 }  // namespace
 
-LocatedJson::LocatedJson(const Source& source) { Locator(source, *this).parse(); }
+LocatedJson::LocatedJson(const Source& source) {
+  try {
+    Locator(source, *this).parse();
+  } catch (const std::bad_alloc&) {
+    // It is abandoned, since nlohmann's destructor needs yet more memory, and would abort.
+    std::construct_at(&root);
+    throw;
+  }
+}
 
 }  // namespace wayside

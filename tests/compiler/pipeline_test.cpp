@@ -63,6 +63,22 @@ TEST_F(Pipeline, WarningsCanStopABuildAndComeAsJson) {
             "world.way:3:12");
 }
 
+TEST_F(Pipeline, JsonMessagesCountLinesAndColumnsFarIntoAFile) {
+  std::string text = std::string(3000, '\n') + "let a = \"";
+  for (int i = 0; i < 2000; ++i) text += "é";
+  write("far.way", text + "\", let b = c");
+  const auto error = nlohmann::json::parse(run({"check", "far.way", "--diagnostics", "json"}).err);
+  EXPECT_EQ(error["line"], 3001);
+  EXPECT_EQ(error["column"], 2021);
+  EXPECT_EQ(error["end_column"], 2022);
+}
+
+TEST_F(Pipeline, LinesThatEndInCrAloneAreNamedAsTheCause) {
+  write("mac.way", "flower F {\r  petals = 5\r  length = 1cm\r}\r");
+  EXPECT_THAT(run({"check", "mac.way"}).err,
+              testing::StartsWith("mac.way:1:1: error: this file's lines end in CR alone"));
+}
+
 TEST_F(Pipeline, ShardsJoinIntoTheWholeBuild) {
   for (const auto& [count, target] : {std::pair(4, "any"), {9, "unreal"}}) {
     build_into("whole", {"--target", target});

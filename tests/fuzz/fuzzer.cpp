@@ -1,8 +1,10 @@
 // One libFuzzer program for every reader of ours. `scripts/fuzz` builds and runs it.
 
+#include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <random>
 #include <sstream>
 
 #include "compiler/commands/commands.hpp"
@@ -18,10 +20,13 @@ void write(const char* file, std::string_view bytes) {
   std::ofstream(file, std::ios::binary) << bytes;
 }
 
+/// With a cache, so that the same textures are not baked each time.
 void build(std::string_view rules) {
   write("world.way", rules);
   std::ostringstream printed;
-  run_cli({"wayside", "build", "world.way", "-j", "1", "-o", "out.glb"}, {printed, printed});
+  run_cli({"wayside", "build", "world.way", "-j", "1", "-o", "out.glb", "--cache", ".",
+           "--cache-size", "64"},
+          {printed, printed});
 }
 
 bool is_same(const Syntax& a, const Syntax& b) {
@@ -98,6 +103,24 @@ const std::map<std::string, std::function<void(std::string_view)>> fuzzed = {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   static const auto& read = wayside::fuzzed.at(std::getenv("WAYSIDE_FUZZ"));
+  const auto start = std::chrono::steady_clock::now();
   read({bytes, size});
-  return 0;
+  // A large world is not worth keeping: a small one reaches the same code.
+  return std::chrono::steady_clock::now() - start < std::chrono::milliseconds(400) ? 0 : -1;
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(char* bytes, std::size_t size, std::size_t room);
+
+/// Half of the changes put an awkward number in another's place, which leaves a text well formed.
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* bytes, std::size_t size, std::size_t room,
+                                               unsigned seed) {
+  constexpr std::array awkward = {"0", "1",  "2",   "-1",  "0.5", "0.001", "1e-9", "1e-300",
+                                  "7", "90", "180", "256", "1e4", "1e9",   "1e18", "-1e18"};
+  std::minstd_rand dice(seed);
+  std::string text(bytes, size);
+  const std::size_t from = text.find_first_of("0123456789", dice() % (size + 1));
+  if (dice() % 2 == 0 || from == std::string::npos) return LLVMFuzzerMutate(bytes, size, room);
+  text.replace(from, text.find_first_not_of("0123456789.", from) - from,
+               awkward[dice() % awkward.size()]);
+  return text.copy(bytes, room);
 }

@@ -15,11 +15,11 @@ std::size_t code_units(char byte) {
   return !starts_character(byte) ? 0 : static_cast<unsigned char>(byte) >= 0xf0 ? 2 : 1;
 }
 
-Json position_of(const Source& source, std::uint32_t offset) {
+Json position_of(const Source& source, std::uint32_t offset, LineCounter& lines) {
   const std::string_view before = std::string_view(source.text).substr(0, offset);
   std::size_t column = 0;
   for (const char byte : before.substr(before.rfind('\n') + 1)) column += code_units(byte);
-  return {{"line", std::ranges::count(before, '\n')}, {"character", column}};
+  return {{"line", lines.at(source, offset).line - 1}, {"character", column}};
 }
 
 }  // namespace
@@ -50,9 +50,9 @@ void write_frame(const Json& message, std::ostream& out) {
   out << fmt::format("Content-Length: {}\r\n\r\n{}", text.size(), text) << std::flush;
 }
 
-Json range_of(const Location& location) {
-  return {{"start", position_of(*location.source, location.begin)},
-          {"end", position_of(*location.source, location.end)}};
+Json range_of(const Location& location, LineCounter& lines) {
+  return {{"start", position_of(*location.source, location.begin, lines)},
+          {"end", position_of(*location.source, location.end, lines)}};
 }
 
 std::uint32_t offset_of(const Json& position, std::string_view text) {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "runtime/schema/source.hpp"
+#include "runtime/schema/line_counter.hpp"
 
 // The base of the Language Server Protocol, version 3.17: frames, places and file names.
 
@@ -18,7 +18,7 @@ std::optional<std::string> read_frame(std::istream& in);
 void write_frame(const Json& message, std::ostream& out);
 
 /// Columns count UTF-16 code units.
-Json range_of(const Location& location);
+Json range_of(const Location& location, LineCounter& lines);
 /// A position beyond its line or the text is taken to that one's end.
 std::uint32_t offset_of(const Json& position, std::string_view text);
 

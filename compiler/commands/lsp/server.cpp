@@ -21,6 +21,7 @@ struct Document {
 
   [[nodiscard]] const Source& source() const { return analysis.entry->source(); }
 
+  mutable LineCounter lines;
   Sources sources;
   Diagnostics diagnostics;
   Analysis analysis;
@@ -29,16 +30,17 @@ struct Document {
 fs::path shipped_folder() { return users_cache() / "shipped"; }
 
 /// An editor can open only files, so a shipped one is written out when it is first wanted.
-Json location_of(const Location& location) {
+Json location_of(const Location& location, LineCounter& lines) {
   fs::path file = location.source->name;
   if (location.source->shipped) {
     file = shipped_folder() / file.lexically_relative(*file.begin());
     write_whole_file(file, location.source->text, {});
   }
-  return {{"uri", uri_of(file)}, {"range", range_of(location)}};
+  return {{"uri", uri_of(file)}, {"range", range_of(location, lines)}};
 }
 
-Json diagnostic_of(const Diagnostic& diagnostic, const Source& own) {
+Json diagnostic_of(const Diagnostic& diagnostic, const Document& document) {
+  const Source& own = document.source();
   Location at = diagnostic.location;
   std::string message =
       diagnostic.message + (diagnostic.hint.empty() ? "" : "\n" + diagnostic.hint);
@@ -52,9 +54,9 @@ Json diagnostic_of(const Diagnostic& diagnostic, const Source& own) {
   Json related = Json::array();
   for (const auto& [location, text] : diagnostic.notes) {
     if (location.source != nullptr && !location.source->shipped)
-      related.push_back({{"location", location_of(location)}, {"message", text}});
+      related.push_back({{"location", location_of(location, document.lines)}, {"message", text}});
   }
-  return {{"range", range_of(at)},
+  return {{"range", range_of(at, document.lines)},
           {"severity", diagnostic.severity == Severity::error ? 1 : 2},
           {"source", "wayside"},
           {"message", message},
@@ -63,8 +65,8 @@ Json diagnostic_of(const Diagnostic& diagnostic, const Source& own) {
 
 Json markdown(const std::string& text) { return {{"kind", "markdown"}, {"value", text}}; }
 
-void add_colours(const Syntax& node, Json& colours) {
-  for (const Syntax& child : node.children) add_colours(child, colours);
+void add_colours(const Syntax& node, LineCounter& lines, Json& colours) {
+  for (const Syntax& child : node.children) add_colours(child, lines, colours);
   if (node.tag != Tag::colour) return;
   try {
     const auto bits = static_cast<std::uint64_t>(read_colour(node));
@@ -72,7 +74,7 @@ void add_colours(const Syntax& node, Json& colours) {
       return static_cast<double>(bits >> shift & 255U) / 255;
     };
     colours.push_back(
-        {{"range", range_of(node.location)},
+        {{"range", range_of(node.location, lines)},
          {"color", {{"red", share(16)}, {"green", share(8)}, {"blue", share(0)}, {"alpha", 1}}}});
   } catch (const Fault&) {
     // It is half typed, and has its diagnostic.
@@ -157,7 +159,7 @@ class Server {
       if (document->analysis.entry != nullptr &&
           !options_.file.string().starts_with(shipped_folder().string())) {
         for (const Diagnostic& diagnostic : document->diagnostics)
-          diagnostics.push_back(diagnostic_of(diagnostic, document->source()));
+          diagnostics.push_back(diagnostic_of(diagnostic, *document));
       }
       publish(uri, diagnostics);
     }
@@ -222,13 +224,14 @@ class Server {
     if (!symbol || symbol->summary.empty()) return {};
     return {
         {"contents", markdown(fmt::format("```way\n{}\n```\n{}", symbol->summary, symbol->doc))},
-        {"range", range_of(word_of(document, params))}};
+        {"range", range_of(word_of(document, params), document.lines)}};
   }
 
   static Json definition(const Document& document, const Json& params) {
     const std::optional<Symbol> symbol = meaning_of(document, params);
-    return symbol && symbol->definition.source != nullptr ? location_of(symbol->definition)
-                                                          : Json();
+    return symbol && symbol->definition.source != nullptr
+               ? location_of(symbol->definition, document.lines)
+               : Json();
   }
 
   static Json format(const Document& document, const Json& /*params*/) {
@@ -237,13 +240,14 @@ class Server {
     const Tree tree = parse_file(source, mistakes);
     if (!mistakes.empty()) return {};
     return Json::array(
-        {{{"range", range_of({&source, 0, static_cast<std::uint32_t>(source.text.size())})},
+        {{{"range",
+           range_of({&source, 0, static_cast<std::uint32_t>(source.text.size())}, document.lines)},
           {"newText", formatted(tree)}}});
   }
 
   static Json colours(const Document& document, const Json& /*params*/) {
     Json found = Json::array();
-    add_colours(document.analysis.entry->tree.root, found);
+    add_colours(document.analysis.entry->tree.root, document.lines, found);
     return found;
   }
 

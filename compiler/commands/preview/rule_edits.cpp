@@ -5,6 +5,7 @@
 #include "compiler/commands/text_files.hpp"
 #include "runtime/formats/graph_file.hpp"
 #include "runtime/geometry/curve.hpp"
+#include "runtime/schema/line_counter.hpp"
 
 namespace wayside::preview {
 namespace {
@@ -86,6 +87,7 @@ Json properties_of(const Layer& layer, const Program& program) {
 
 Json describe_rules(const Analysis& analysis) {
   Json rules = Json::array();
+  LineCounter lines;
   for (const auto& [id, layer] : users_layers(analysis)) {
     const Rule& rule = *layer->owner->rule;
     const Location& body = layer->body->location;
@@ -96,7 +98,7 @@ Json describe_rules(const Analysis& analysis) {
          {"is_in_entry", body.source == analysis.program->source},
          {"place",
           fmt::format("{}:{}", std::filesystem::path(body.source->name).filename().string(),
-                      line_column(body).line)},
+                      lines.at(*body.source, body.begin).line)},
          {"properties", properties_of(*layer, *analysis.program)}});
   }
   return rules;
