@@ -1,4 +1,4 @@
-# WAYSIDE_SANITIZE is `address` or `thread`, and needs clang. See scripts/sanitize.
+# WAYSIDE_SANITIZE is `address` or `thread`, and needs clang. See scripts/compile-sanitized.
 if(WAYSIDE_SANITIZE STREQUAL address)
   # With libFuzzer's coverage, so that the tests and the fuzzer share one build.
   set(sanitizing -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)

@@ -112,14 +112,6 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
 
 }  // namespace
 
-LocatedJson::LocatedJson(const Source& source) {
-  try {
-    Locator(source, *this).parse();
-  } catch (const std::bad_alloc&) {
-    // It is abandoned, since nlohmann's destructor needs yet more memory, and would abort.
-    std::construct_at(&root);
-    throw;
-  }
-}
+LocatedJson::LocatedJson(const Source& source) { Locator(source, *this).parse(); }
 
 }  // namespace wayside

@@ -28,7 +28,7 @@ def language() -> list[Subject]:
         tenfold("One rule", 5000, "params", process(rule_files.many_params)),
         tenfold("Mistakes", 1000, "mistakes", process(rule_files.many_mistakes, status=1)),
         tenfold("Imports", 1000, "files", process(rule_files.many_imports)),
-        tenfold("Inheritance", 90, "levels", process(rule_files.deep_inheritance)),
+        tenfold("Inheritance", 19, "levels", process(rule_files.deep_inheritance)),
         tenfold("A loop", 500_000, "turns", process(rule_files.long_loop)),
         tenfold("`fmt`", 3000, "rules", instead(rule_files.many_rules, "fmt", worlds.WORLD)),
         *(

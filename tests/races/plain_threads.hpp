@@ -11,6 +11,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 // NOLINTBEGIN(readability-identifier-naming): the names are oneTBB's
@@ -26,7 +27,7 @@ class task_group {
  public:
   void run(const auto& work) { tasks_.push_back(std::async(std::launch::async, work)); }
   void wait() {
-    for (std::future<void>& task : tasks_) task.get();
+    for (std::future<void>& task : std::exchange(tasks_, {})) task.get();
   }
 
  private:

@@ -310,7 +310,8 @@ TEST_F(Maps, MetresGivenAsDegreesAreNamed) {
 TEST_F(Maps, RandomCitiesHoldUp) {
   constexpr std::array classes = {"motorway", "primary",     "primary_link",
                                   "tertiary", "residential", "service"};
-  for (int seed = 0; seed < 30; ++seed) {
+  const Seeds seeds(30);
+  for (int seed = seeds.first; seed < seeds.end; ++seed) {
     Dice dice(seed);
     std::vector<Vec2> nodes(14);
     for (Vec2& node : nodes)

@@ -46,12 +46,14 @@ function refused({
   at = /^a\.way:\d+:\d+: error: /,
   says,
   seconds = 30,
-  mayBuild = false,
+    mayBuild = false,
+  mayLeave = [],
+
 }) {
   return (t) => {
     const shop = workshop(t);
     shop.fill({ "a.way": rules, ...files });
-    const before = shop.snapshot();
+    const before = shop.snapshot(...mayLeave);
     const outcome = shop.attempt(
       `ulimit -c 0 -v ${memoryInKiB}; exec timeout ${seconds} wayside ${command}`,
     );
@@ -66,7 +68,7 @@ function refused({
     assert.match(message, at);
     if (typeof says === "string") assert.ok(message.includes(says), message);
     else assert.match(message, says);
-    assert.deepEqual(shop.snapshot(), before);
+    assert.deepEqual(shop.snapshot(...mayLeave), before);
   };
 }
 
@@ -451,7 +453,9 @@ function deflatedZeros() {
 
 /** Small inputs that ask for far too much, in ways that the table does not name. */
 const hostile = {
-  "memory that runs out": refused({
+  "memory that runs out in a destructor": refused({
+    command: "build a.way -o out.glb -j 2",
+    mayLeave: [".wayside-out.glb.tmp"],
     rules: network("r.json"),
     files: { "r.json": lazy(() => `{"roads": [], "x": [${"[],".repeat(60e6)}[]]}`) },
     at: /error: /,
