@@ -46,9 +46,8 @@ function refused({
   at = /^a\.way:\d+:\d+: error: /,
   says,
   seconds = 30,
-    mayBuild = false,
+  mayBuild = false,
   mayLeave = [],
-
 }) {
   return (t) => {
     const shop = workshop(t);
