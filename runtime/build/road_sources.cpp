@@ -46,7 +46,8 @@ void RoadSources::add(DrawnRoad road, const Rule& preset) {
   const double length = road.length();
   style_lengths_[style] += length;
   constexpr double length_limit = 100'000'000;  // metres
-  if ((length_ += length) > length_limit)
+  length_ += length;
+  if (length_ > length_limit)
     throw Fault(road.location, "with this road, the world has more than 100,000 km of them");
   Preset values = values_of(preset, road);
   sources_.push_back({std::move(road), std::move(values), style});
