@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <unordered_map>
 
 #include "runtime/graph/program.hpp"
@@ -47,7 +49,10 @@ class GraphBuilder {
   Program& program_;
   const Operators& operators_;
   std::unordered_multimap<std::string_view, const Operator*> by_name_;
-  std::unordered_map<std::string, NodeId> shared_;
+  /// Flat and with its hashes, since a large library outgrows the processor's cache.
+  tsl::robin_map<std::string, NodeId, std::hash<std::string>, std::equal_to<>,
+                 std::allocator<std::pair<std::string, NodeId>>, true>
+      shared_;
   std::map<std::pair<std::string_view, const Source*>, const Text*> texts_;
   std::unordered_map<NodeId, Diagnostic> faults_;
   std::vector<int> heights_;
