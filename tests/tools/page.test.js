@@ -33,7 +33,10 @@ async function open(t, files, ...words) {
       return page.screenshot({ clip: { x: 0, y: 320, width: 860, height: 340 } });
     },
     async drag(locator, dx, dy) {
-      const { x, y, width, height } = await locator.boundingBox();
+      // A handle that is drawn anew between being found and being measured has no box.
+      let box = null;
+      while (box === null) box = await locator.boundingBox();
+      const { x, y, width, height } = box;
       await page.mouse.move(x + width / 2, y + height / 2);
       await page.mouse.down();
       await page.mouse.move(x + width / 2 + dx, y + height / 2 + dy, { steps: 3 });
