@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "runtime/geometry/polyline.hpp"
+
 namespace wayside {
 namespace {
 
@@ -54,6 +56,15 @@ Ring without_close_points(const Ring& ring, double gap) {
     if (kept.empty() || std::min((point - kept.back()).norm(), (point - kept.front()).norm()) > gap)
       kept.push_back(point);
   }
+  return kept;
+}
+
+Ring simplified(const Ring& ring, double tolerance) {
+  std::vector<Vec3> line(ring.size() + 1);
+  for (std::size_t i = 0; i < line.size(); ++i) line[i] = raised(ring[i < ring.size() ? i : 0], 0);
+  const std::vector<std::size_t> numbers = simplify(line, tolerance);
+  Ring kept(numbers.size() - 1);
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = ring[numbers[i]];
   return kept;
 }
 

@@ -17,6 +17,9 @@ double signed_area(std::span<const Vec2> ring);
 /// Leaves out each point that is within `gap` of the one kept before it.
 Ring without_close_points(const Ring& ring, double gap);
 
+/// Leaves out the points that change it by less than `tolerance`, but never the first.
+Ring simplified(const Ring& ring, double tolerance);
+
 Ring convex_hull(std::span<const Vec2> points);
 
 /// The union of two outlines that cross cleanly and enclose no hole, many times faster than a

@@ -11,6 +11,7 @@ namespace wayside {
 class Sheet {
  public:
   using Face = std::array<Vec3, 3>;
+  using Run = std::array<Vec3, 2>;
 
   explicit Sheet(std::vector<Face> faces);
 
@@ -19,6 +20,9 @@ class Sheet {
                                                 double highest = infinity) const;
   /// The parts of its triangles that lie under a convex, anticlockwise outline.
   [[nodiscard]] std::vector<std::vector<Vec3>> under(std::span<const Vec2> outline) const;
+  /// The lines on it that a segment passes over by between `lowest` and `highest`.
+  void find_runs_over(const Vec3& from, const Vec3& to, double lowest, double highest,
+                      std::vector<Run>& runs) const;
   [[nodiscard]] bool is_empty() const { return faces_.empty(); }
   /// False if none of it is in a box.
   [[nodiscard]] bool may_meet(const Eigen::AlignedBox3d& box) const;

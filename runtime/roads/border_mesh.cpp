@@ -8,6 +8,7 @@ namespace {
 constexpr double kerb_width = 0.18;
 constexpr double bed_depth = 1.2;
 constexpr double bed_slope = 1 / 1.5;
+constexpr double terrace_margin = 0.6;
 
 /// Sweeps a profile along the edge. `profile(point)` gives its corners: distance out, and rise.
 /// A texture runs along the edge or, if it `has_courses`, lies level.
@@ -43,7 +44,8 @@ struct Bed {
   double depth = bed_depth;
   double run = bed_depth / bed_slope;
 
-  bool is_hemmed_in = false;
+  double terrace = 0;      ///< The width of the top, where that is more than the verge.
+  double room = infinity;  ///< To a lower road that hems it in.
 
   [[nodiscard]] bool is_wall() const { return depth > 2 * run; }
 };
@@ -55,31 +57,48 @@ Bed free_bed(const EdgePoint& point, const Earthworks& ground) {
   return {point.verge, depth, depth / bed_slope};
 }
 
-/// Steepens a bed so that it stops short of any lower road, and goes down to its level.
-void fit_bed(Bed& bed, const EdgePoint& point, double reach, std::span<const Pad* const> lower) {
+/// Steepens a bed so that it stops short of any lower road, and goes down to its level. A road
+/// beyond `reach` counts if the terrain would have to fall to it like a cliff.
+void fit_bed(Bed& bed, const EdgePoint& point, double reach, const Earthworks& ground,
+             std::span<const Pad* const> lower) {
   constexpr double least_drop = 0.7;
+  constexpr double cliff = 1.5;
   const Vec3 brow = point.outer_side();
   const double stretch = plan(point.outward).norm();
-  double room = reach;
+  double room = infinity;
   for (const Pad* pad : lower) {
     const double way = pad->way_in(plan(brow), plan(point.outward) / stretch);
-    if (way >= reach) continue;
+    if (way >= std::max(reach, ground.widest_cliff())) continue;
     const double drop = brow.z() - pad->height_near(plan(brow + point.outward * (way / stretch)));
-    if (drop < least_drop) continue;
+    if (drop < std::max(least_drop, cliff * (way - reach))) continue;
     room = std::min(room, way / stretch);
     bed.depth = std::max(bed.depth, drop + 0.4);
   }
-  if (room == reach) return;
-  bed.is_hemmed_in = true;
+  if (room == infinity) return;
+  bed.room = room;
   bed.verge = std::min(bed.verge, room / 3);
   const double free_run = std::min(bed.depth / bed_slope, room - bed.verge - 0.3);
-  bed.run = bed.depth > 1.2 * free_run ? std::clamp(bed.depth / 8, 0.0, room / 2) : free_run;
+  // The terrain is level beside both roads, and would come through a long slope.
+  const bool is_wall = bed.depth > 1.2 * free_run || (ground.has_land() && bed.depth > 2.5);
+  bed.run = is_wall ? std::clamp(bed.depth / 8, 0.0, room / 2) : free_run;
+}
+
+/// A wall stands by the lower road, where it hides the terrain's own step, unless a third is
+/// between.
+double terrace_of(const Bed& wall, const EdgePoint& point, std::span<const Pad* const> pads) {
+  const double width = wall.room - wall.run - terrace_margin;
+  const Vec2 start = plan(point.outer_side() + point.outward * terrace_margin);
+  const auto is_between = [&](const Pad* pad) {
+    return pad->way_in(start, plan(point.outward)) < width - terrace_margin;
+  };
+  return std::ranges::any_of(pads, is_between) ? 0 : width;
 }
 
 std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& ground) {
   constexpr std::size_t batch = 8;
   std::vector<Bed> beds;
   beds.reserve(edge.size());
+  std::vector<const Pad*> near;
   std::vector<const Pad*> lower;
   for (std::size_t first = 0; first < edge.size(); first += batch) {
     const auto points = edge.subspan(first, std::min(batch, edge.size() - first));
@@ -90,28 +109,48 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
       const Bed& bed = beds.emplace_back(free_bed(point, ground));
       reach = std::max(reach, bed.verge + bed.run + 1);
     }
-    ground.find_pads(grown(area, reach), lower);
-    std::erase_if(lower, [&](const Pad* pad) {
+    ground.find_pads(grown(area, std::max(reach, ground.widest_cliff())), near);
+    lower.clear();
+    std::ranges::copy_if(near, std::back_inserter(lower), [&](const Pad* pad) {
       // Most are the edge's own surface, going on.
       const EdgePoint& nearest = *std::ranges::min_element(points, {}, [&](const EdgePoint& point) {
         return (plan(point.position) - pad->centre).squaredNorm();
       });
       const double drop =
           nearest.position.z() - pad->height - pad->tilt.dot(pad->local(plan(nearest.position)));
-      return std::abs(drop) < 0.45 || drop < -3;
+      return std::abs(drop) >= 0.45 && drop >= -3;
     });
-    for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i)
-      fit_bed(beds[first + i], points[i], reach, lower);
+    for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i) {
+      Bed& bed = beds[first + i];
+      fit_bed(bed, points[i], reach, ground, lower);
+      if (bed.is_wall() && ground.has_land()) bed.terrace = terrace_of(bed, points[i], near);
+    }
   }
   // A lower road may come nearest between two points, so a wall goes one point further.
   const std::vector<Bed> own = beds;
   for (std::size_t i = 1; i < beds.size(); ++i) {
     for (const auto& [from, to] : {std::pair(i - 1, i), {i, i - 1}}) {
-      if (own[from].is_hemmed_in && own[from].run < beds[to].run)
-        beds[to] = {own[from].verge, std::max(own[from].depth, beds[to].depth), own[from].run};
+      beds[to].terrace = std::min(beds[to].terrace, own[from].room - own[to].run);
+      if (own[from].room < infinity && own[from].run < beds[to].run)
+        beds[to] = {own[from].verge, std::max(own[from].depth, beds[to].depth), own[from].run,
+                    beds[to].terrace};
     }
   }
   return beds;
+}
+
+/// Closes an end of a band, facing along the edge or against it. Its outer side is `foot` to
+/// `brow`.
+void add_cap(const EdgePoint& point, const Vec2& foot, const Vec2& brow, double facing,
+             Mesh& mesh) {
+  const Vec3 normal = raised(-right_of(plan(point.outward)) * facing, 0);
+  for (const Vec2& corner : {foot, brow}) {
+    for (const double out : {facing > 0 ? corner.x() : 0, facing > 0 ? 0 : corner.x()}) {
+      mesh.add_vertex(point.position + point.outward * out + Vec3(0, 0, corner.y()), normal,
+                      {out, corner.y()});
+    }
+  }
+  mesh.add_grid(2, 2);
 }
 
 void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Earthworks& ground,
@@ -119,10 +158,17 @@ void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Ea
   const std::vector<Bed> beds = beds_along(edge, ground);
   const auto profile = [&](const EdgePoint& p) {
     const Bed& bed = beds[static_cast<std::size_t>(&p - edge.data())];
-    const double brow = p.sidewalk + bed.verge;
+    const double brow = p.sidewalk + std::max(bed.verge, bed.terrace);
     return std::array{Vec2(p.sidewalk, 0), Vec2(brow, -0.05 * bed.verge),
                       Vec2(brow + bed.run, -bed.depth)};
   };
+  // A high bed may end at a bridge, and would be seen to be hollow.
+  for (const auto& [end, facing] : {std::pair(&edge.front(), -1), {&edge.back(), 1}}) {
+    const auto [top, brow, foot] = profile(*end);
+    if (foot.y() < -2 * bed_depth)
+      add_cap(*end, foot, brow, facing,
+              meshes[{"roadbed", preset.name, preset.border.wall_material}]);
+  }
   const auto is_wall = [&](std::size_t side) {
     return beds[side].is_wall() || beds[side + 1].is_wall();
   };
@@ -130,12 +176,12 @@ void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Ea
     if (last + 1 < edge.size() && is_wall(last) == is_wall(first)) continue;
     const auto run = edge.subspan(first, last - first + 1);
     if (is_wall(std::exchange(first, last))) {
-      Mesh& wall = meshes[{"roadbed", preset.name, preset.border.wall_material}];
-      add_band(run, wall, [&](const EdgePoint& p) {
-        return std::array{profile(p)[0], profile(p)[1]};
-      });
+      add_band(run, meshes[{"roadbed", preset.name, preset.border.roadbed_material}],
+               [&](const EdgePoint& p) {
+                 return std::array{profile(p)[0], profile(p)[1]};
+               });
       add_band(
-          run, wall,
+          run, meshes[{"roadbed", preset.name, preset.border.wall_material}],
           [&](const EdgePoint& p) {
             return std::array{profile(p)[1], profile(p)[2]};
           },
@@ -144,19 +190,6 @@ void add_roadbed(std::span<const EdgePoint> edge, const Preset& preset, const Ea
       add_band(run, meshes[{"roadbed", preset.name, preset.border.roadbed_material}], profile);
     }
   }
-}
-
-/// Closes the end of a sidewalk, facing along the edge or against it.
-void add_cap(const EdgePoint& point, double facing, Mesh& mesh) {
-  const Vec3 normal = raised(-right_of(plan(point.outward)) * facing, 0);
-  const Vec3 top(0, 0, point.kerb_height);
-  const Vec3 foot(0, 0, -0.3);
-  for (const Vec3& level : {foot, top}) {
-    for (const double out : {facing > 0 ? point.sidewalk : 0, facing > 0 ? 0 : point.sidewalk}) {
-      mesh.add_vertex(point.position + point.outward * out + level, normal, {out, level.z()});
-    }
-  }
-  mesh.add_grid(2, 2);
 }
 
 }  // namespace
@@ -212,8 +245,8 @@ void add_dead_end(const Station& station, const Preset& preset, bool is_start,
   const EdgePoint last = edge_point(station, preset, is_start);
   if (preset.border.sidewalk > 0) {
     Mesh& kerb = meshes[{"sidewalk", preset.name, preset.border.kerb_material}];
-    add_cap(first, 1, kerb);
-    add_cap(last, -1, kerb);
+    for (const auto& [side, facing] : {std::pair(first, 1), {last, -1}})
+      add_cap(side, {side.sidewalk, -0.3}, {side.sidewalk, side.kerb_height}, facing, kerb);
   }
   if (ground == nullptr) return;
   // The roadbed goes round the end, from outside one sidewalk to outside the other.

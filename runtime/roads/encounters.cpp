@@ -14,18 +14,21 @@ std::vector<Encounter> group_contacts(std::span<const Road> roads, std::span<Con
     return roads[contact.road].drawn().joins_at_points &&
            roads[contact.other_road].drawn().joins_at_points;
   };
-  const auto place = [](const Contact& contact) {
-    return std::pair(contact.road, contact.station);
-  };
+  std::vector<std::span<const Contact>> by_road(roads.size());
+  for (const Contact& contact : contacts) {
+    std::span<const Contact>& own = by_road[contact.road];
+    own = {own.empty() ? &contact : own.data(), own.size() + 1};
+  }
   const auto join_near = [&](std::size_t own, std::uint32_t road, std::uint32_t station,
                              std::uint32_t other_road, double other_distance) {
     constexpr double same_pass = 20;  // metres
-    for (auto next = std::ranges::lower_bound(contacts, std::pair(road, std::max(station, 1U) - 1),
-                                              {}, place);
-         next != contacts.end() && place(*next) <= std::pair(road, station + 1); ++next) {
+    const std::span<const Contact> along = by_road[road];
+    for (auto next =
+             std::ranges::lower_bound(along, std::max(station, 1U) - 1, {}, &Contact::station);
+         next != along.end() && next->station <= station + 1; ++next) {
       if (next->other_road == other_road &&
           roads[other_road].separation(next->other_distance, other_distance) < same_pass)
-        groups.join(own, static_cast<std::size_t>(next - contacts.begin()));
+        groups.join(own, static_cast<std::size_t>(&*next - contacts.data()));
     }
   };
   for (std::size_t i = 0; i < contacts.size(); ++i) {
@@ -104,9 +107,9 @@ void classify(Encounter& encounter, std::span<const Road> roads) {
       encounter.contacts, [&](const Contact* contact) { return crosses(*contact, roads); });
   if (crossing != encounter.contacts.end()) {
     encounter.crossing = *crossing;
-  } else if (any(is_on_one_layer)) {
-    encounter.only_grazes = true;
-    return encounter.flatten();
+  } else {
+    encounter.is_side_by_side = true;
+    if (any(is_on_one_layer)) return encounter.flatten();
   }
   const Contact& lead = encounter.crossing != nullptr
                             ? *encounter.crossing
@@ -114,17 +117,30 @@ void classify(Encounter& encounter, std::span<const Road> roads) {
   encounter.stack(lead, is_upper(lead, roads));
 }
 
-}  // namespace
-
-void Encounter::stack(const Contact& lead, bool is_lead_over) const {
+/// Each contact is seen from one of the two roads.
+bool is_seen_alike(const Contact& a, const Contact& b) {
   const auto side = [](const Contact& contact) {
     return std::pair(contact.road, contact.station) <
            std::pair(contact.other_road, contact.other_station);
   };
+  return side(a) == side(b);
+}
+
+}  // namespace
+
+void Encounter::stack(const Contact& lead, bool is_lead_over) {
   for (Contact* contact : contacts) {
     contact->is_level = false;
-    contact->is_over = (side(*contact) == side(lead)) == is_lead_over;
+    contact->is_over = is_seen_alike(*contact, lead) == is_lead_over;
   }
+  has_tried[contacts.front()->is_over ? 1 : 0] = true;
+}
+
+bool Encounter::try_stacking(const Contact& lead, bool is_lead_over) {
+  if (!is_side_by_side || has_tried[is_seen_alike(*contacts.front(), lead) == is_lead_over ? 1 : 0])
+    return false;
+  stack(lead, is_lead_over);
+  return true;
 }
 
 std::optional<double> shared_point(const Contact& contact, std::span<const Road> roads) {

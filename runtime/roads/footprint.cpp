@@ -173,9 +173,7 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
     if (partner != nullptr && junction.pieces.size() == 2) add_taper(end, *partner, shapes);
   }
   constexpr double hairline = 0.01;  // the seams between shapes would look like corners
-  Region region;
-  region.add(shapes);
-  region.close(hairline, hairline);
+  Region region(shapes, hairline);
   std::vector<Ring> fillets;
   for (const Ring& ring : region.rings()) {
     RoundedRing rounded =
@@ -184,8 +182,7 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
     std::ranges::move(rounded.fillets, std::back_inserter(fillets));
   }
   region.add(fillets);
-  region.close(free_radius(junction, roads) + 0.013 * attempt, 2 * hairline);
-  return region.rings();
+  return region.closed(free_radius(junction, roads) + 0.013 * attempt, 2 * hairline);
 }
 
 }  // namespace wayside

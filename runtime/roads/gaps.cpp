@@ -49,9 +49,11 @@ void span_gaps(Road& road) {
     return std::abs(stations[b].height - stations[a].height) / run(a, b);
   };
 
+  const double deepest_fill =
+      road.corrects_terrain() ? road.preset().max_fill : road.preset().bridge_above;
   std::size_t landed = 0;
   for (std::size_t deep = 1; deep + 1 < count; ++deep) {
-    if (depth(deep) <= road.preset().bridge_above) continue;
+    if (depth(deep) <= deepest_fill) continue;
     std::size_t a = deep;
     std::size_t b = deep;
     while (a > landed && depth(a) > 0) --a;

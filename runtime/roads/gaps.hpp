@@ -5,8 +5,8 @@
 namespace wayside {
 
 /// Raises a designed road's wished heights to a straight line across each gap: a dip that the road
-/// could not follow from either side within its grade, by more than `bridge_above`. A slope that
-/// is merely too steep is no gap.
+/// could not follow from either side within its grade, by more than `bridge_above` or, if it
+/// corrects the terrain, `max_fill`. A slope that is merely too steep is no gap.
 void span_gaps(Road& road);
 
 /// Does the same across each run that a map calls a bridge.

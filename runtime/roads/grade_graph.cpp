@@ -1,5 +1,7 @@
 #include "runtime/roads/grade_graph.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <numeric>
 #include <utility>
 
@@ -20,36 +22,29 @@ double separation(const Road& upper, const Road& lower) {
 
 GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> contacts,
                        double least_grade)
-    : first_nodes_{0} {
-  const auto grade = [&](const Road& road) {
-    return design_share * std::max(least_grade, road.preset().max_grade);
-  };
+    : roads_(roads), contacts_(contacts), least_grade_(least_grade), first_nodes_{0} {
   for (const Road& road : roads) first_nodes_.push_back(first_nodes_.back() + road.stations.size());
-  links_.reserve(size() + contacts.size());
-  const auto link = [&](std::size_t a, std::size_t b, double limit, bool is_along_road) {
-    links_.push_back(
-        {static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b), limit, is_along_road});
+  links_.resize(size() + contacts.size());
+  const auto link = [](std::size_t a, std::size_t b, double limit) {
+    return Link{static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b), limit};
   };
-  for (std::size_t number = 0; number < roads.size(); ++number) {
+  tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t number) {
     const Road& road = roads[number];
-    for (std::size_t i = 1; i < road.stations.size(); ++i) {
+    std::size_t at = node(number, 0);
+    for (std::size_t i = 1; i < road.stations.size(); ++i, ++at) {
       const Station& a = road.stations[i - 1];
       const Station& b = road.stations[i];
-      const double limit = grade(road) * (b.distance - a.distance);
-      link(node(number, i - 1), node(number, i),
-           road.drawn().keeps() ? std::abs(b.height - a.height) : limit, true);
+      links_[at] = link(at, at + 1,
+                        road.drawn().keeps() ? std::abs(b.height - a.height)
+                                             : grade_of(road) * (b.distance - a.distance));
     }
-    if (road.is_closed) link(node(number, 0), node(number, road.stations.size() - 1), 0, true);
-  }
-  for (const Contact& contact : contacts) {
-    const Road& a = roads[contact.road];
-    const Road& b = roads[contact.other_road];
-    if (!contact.is_level || (a.drawn().keeps() && b.drawn().keeps())) continue;
-    const double distance =
-        (a.stations[contact.station].position - b.stations[contact.other_station].position).norm();
-    link(node(contact.road, contact.station), node(contact.other_road, contact.other_station),
-         std::min(grade(a), grade(b)) * distance, false);
-  }
+    links_[at] = link(at, node(number, 0), road.is_closed ? 0 : infinity);
+  });
+  tbb::parallel_for(std::size_t{0}, contacts.size(), [&](std::size_t i) {
+    const Contact& contact = contacts[i];
+    links_[size() + i] = link(node(contact.road, contact.station),
+                              node(contact.other_road, contact.other_station), limit_of(contact));
+  });
 
   first_links_.resize(size() + 1);
   for (const Link& each : links_) {
@@ -64,61 +59,104 @@ GradeGraph::GradeGraph(std::span<const Road> roads, std::span<const Contact> con
   }
 }
 
+double GradeGraph::grade_of(const Road& road) const {
+  return design_share * std::max(least_grade_, road.preset().max_grade);
+}
+
+double GradeGraph::limit_of(const Contact& contact) const {
+  const Road& a = roads_[contact.road];
+  const Road& b = roads_[contact.other_road];
+  if (!contact.is_level || (a.drawn().keeps() && b.drawn().keeps())) return infinity;
+  return std::min(grade_of(a), grade_of(b)) *
+         (a.stations[contact.station].position - b.stations[contact.other_station].position).norm();
+}
+
+void GradeGraph::update_contacts() {
+  for (std::size_t i = 0; i < contacts_.size(); ++i) {
+    double& limit = links_[size() + i].limit;
+    if (contacts_[i].is_level != (limit < infinity)) limit = limit_of(contacts_[i]);
+  }
+}
+
+bool GradeGraph::is_dead_end(std::size_t node) const {
+  return std::ranges::count_if(links_at(node), [&](std::uint32_t link) {
+           return links_[link].limit < infinity;
+         }) == 1;
+}
+
+GradeGraph::Roads GradeGraph::all_roads() const {
+  Roads all(roads_.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
 /// Dijkstra's algorithm, highest first. `on_raise(node, link)` says whether that node may rise.
 template <class OnRaise>
 void GradeGraph::spread(Queue& open, Heights& heights, double share,
                         const OnRaise& on_raise) const {
+  const auto pull = [&](std::uint32_t link, std::uint32_t from, std::uint32_t to) {
+    const double least = heights[from] - links_[link].limit * share;
+    if (least <= heights[to] + slack || !on_raise(to, link)) return false;
+    heights[to] = least;
+    return true;
+  };
   while (!open.empty()) {
-    const auto [height, from] = open.top();
+    const auto [height, start] = open.top();
     open.pop();
-    if (height < heights[from]) continue;
-    for (std::uint32_t i = first_links_[from]; i < first_links_[from + 1]; ++i) {
-      const Link& link = links_[links_by_node_[i]];
-      const std::uint32_t to = link.other(from);
-      if (height - link.limit * share <= heights[to] + slack || !on_raise(to, links_by_node_[i]))
-        continue;
-      heights[to] = height - link.limit * share;
-      open.emplace(heights[to], to);
+    if (height < heights[start]) continue;
+    for (std::uint32_t link : links_at(start)) {
+      // Between junctions there is only one way on, which needs no queue.
+      for (std::uint32_t from = start, to = links_[link].other(from); pull(link, from, to);
+           from = std::exchange(to, links_[link].other(to))) {
+        const std::span<const std::uint32_t> next = links_at(to);
+        if (next.size() > 2) {
+          open.emplace(heights[to], to);
+          break;
+        }
+        link = next[next[0] == link ? 1 : 0];
+      }
     }
   }
 }
 
-void GradeGraph::raise(Heights& heights, double share,
+void GradeGraph::raise(Heights& heights, const Roads& changed, double share,
                        std::vector<std::uint32_t>* raised_by) const {
-  // Links lie in order along each road, so a sweep each way does most of the work with no queue.
-  const auto pull = [&](std::uint32_t link, std::uint32_t from, std::uint32_t to) {
-    const double least = heights[from] - links_[link].limit * share;
-    if (least <= heights[to] + slack) return false;
-    heights[to] = least;
-    if (raised_by != nullptr) (*raised_by)[to] = link;
+  const auto note = [&](std::size_t node, std::size_t link) {
+    if (raised_by != nullptr) (*raised_by)[node] = static_cast<std::uint32_t>(link);
     return true;
   };
-  const auto count = static_cast<std::uint32_t>(links_.size());
-  constexpr int sweeps = 4;
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    std::size_t raised = 0;
-    for (std::uint32_t i = 0; i < count; ++i) raised += pull(i, links_[i].a, links_[i].b) ? 1 : 0;
-    for (std::uint32_t i = count; i-- > 0;) raised += pull(i, links_[i].b, links_[i].a) ? 1 : 0;
-    if (raised == 0) return;
-    if (raised < count / 30) break;
+  const auto least = [&](std::size_t link, std::size_t from) {
+    return heights[from] - links_[link].limit * share;
+  };
+  const auto pull = [&](std::size_t link, std::size_t from, std::size_t to) {
+    if (least(link, from) > heights[to] + slack && note(to, link)) heights[to] = least(link, from);
+  };
+  // A sweep each way along a road does most of the work with no queue.
+  for (const std::size_t road : changed) {
+    const std::size_t last = node(road + 1, 0) - 1;
+    for (std::size_t at = node(road, 0); at < last; ++at) pull(at, at, at + 1);
+    for (std::size_t at = last; at > node(road, 0); --at) pull(at - 1, at, at - 1);
   }
   Queue open;
-  for (const Link& link : links_) {
-    const std::uint32_t high = heights[link.a] > heights[link.b] ? link.a : link.b;
-    if (heights[high] - link.limit * share > heights[link.other(high)] + slack)
-      open.emplace(heights[high], high);
+  for (const std::size_t road : changed) {
+    for (std::size_t at = node(road, 0); at < node(road + 1, 0); ++at) {
+      const auto raises_other = [&](std::uint32_t link) {
+        return least(link, at) > heights[links_[link].other(at)] + slack;
+      };
+      const bool is_swept =
+          links_at(at).size() == 2 && at > node(road, 0) && at + 1 < node(road + 1, 0);
+      if (!is_swept && std::ranges::any_of(links_at(at), raises_other))
+        open.emplace(heights[at], at);
+    }
   }
-  spread(open, heights, share, [&](std::uint32_t node, std::uint32_t link) {
-    if (raised_by != nullptr) (*raised_by)[node] = link;
-    return true;
-  });
+  spread(open, heights, share, note);
 }
 
-GradeGraph::Step GradeGraph::step_of(const Contact& contact, std::span<const Road> roads) const {
-  const Road& lower = roads[contact.other_road];
+GradeGraph::Step GradeGraph::step_of(const Contact& contact) const {
+  const Road& lower = roads_[contact.other_road];
   return {static_cast<std::uint32_t>(node(contact.other_road, contact.other_station)),
           static_cast<std::uint32_t>(node(contact.road, contact.station)),
-          separation(roads[contact.road], lower) + lower.preset().max_grade * station_step};
+          separation(roads_[contact.road], lower) + lower.preset().max_grade * station_step};
 }
 
 /// Bellman and Ford's algorithm. Each raised station notes its cause, and a ring of causes is a
@@ -167,23 +205,25 @@ void GradeGraph::ease(std::span<const Loop> loops) {
   std::vector<bool> is_eased(links_.size());
   for (const Loop& loop : loops) {
     for (const std::uint32_t node : loop.nodes) {
-      for (std::uint32_t i = first_links_[node]; i < first_links_[node + 1]; ++i) {
-        if (is_eased[links_by_node_[i]]) continue;
-        is_eased[links_by_node_[i]] = true;
-        links_[links_by_node_[i]].steepen();
+      for (const std::uint32_t link : links_at(node)) {
+        if (is_eased[link]) continue;
+        is_eased[link] = true;
+        links_[link].steepen();
       }
     }
   }
 }
 
-GradeGraph::Heights GradeGraph::envelope_over(Heights heights, double share) const {
-  raise(heights, share, nullptr);
+GradeGraph::Heights GradeGraph::envelope_over(Heights heights, const Roads& changed,
+                                              double share) const {
+  raise(heights, changed, share, nullptr);
   return heights;
 }
 
-GradeGraph::Heights GradeGraph::envelope_under(Heights heights, double share) const {
+GradeGraph::Heights GradeGraph::envelope_under(Heights heights, const Roads& changed,
+                                               double share) const {
   for (double& height : heights) height = -height;
-  raise(heights, share, nullptr);
+  raise(heights, changed, share, nullptr);
   for (double& height : heights) height = -height;
   return heights;
 }
@@ -193,7 +233,7 @@ std::vector<std::uint32_t> GradeGraph::blocking_links(const Heights& lowest,
                                                       const Heights& highest) const {
   Heights forced = lowest;
   std::vector<std::uint32_t> raised_by(size(), no_link);
-  raise(forced, 1, &raised_by);
+  raise(forced, all_roads(), 1, &raised_by);
   std::vector<std::uint32_t> blocking;
   for (std::size_t start = 0; start < size(); ++start) {
     if (forced[start] <= highest[start] + 1e-3) continue;
@@ -214,7 +254,7 @@ void GradeGraph::make_feasible(const Heights& lowest, const Heights& highest,
     for (const std::uint32_t number : blocking) {
       Link& link = links_[number];
       const double rise = std::abs(wished[link.a] - wished[link.b]);
-      if (!link.is_along_road || rise <= link.limit) continue;
+      if (number >= size() || rise <= link.limit) continue;
       link.limit = rise;
       has_eased = true;
     }

@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
+#include <map>
 #include <set>
 #include <utility>
 
@@ -14,6 +15,7 @@ namespace wayside {
 namespace {
 
 using Heights = GradeGraph::Heights;
+using Roads = GradeGraph::Roads;
 
 /// Smoothing takes a crest below its bound. Clamping would bring the sharp crest back, so what is
 /// lacking is smoothed too, and added.
@@ -40,39 +42,46 @@ class Designer {
         lowest_(graph_.size()),
         highest_(graph_.size()),
         is_held_(graph_.size()) {
-    each_station([&](const Road& /*road*/, const Station& station, std::size_t node) {
+    each_station(all_, [&](const Road& /*road*/, const Station& station, std::size_t node) {
       wished_[node] = station.height;
     });
-    smooth(wished_, [](const Road& /*road*/) { return true; });
-    each_station([&](const Road& road, const Station& station, std::size_t node) {
+    smooth(wished_, all_);
+    each_station(all_, [&](const Road& road, const Station& station, std::size_t node) {
       const bool keeps = road.drawn().keeps();
       is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
-      // An end may sink a little, but never hangs in the air. A map's may be a tunnel's mouth.
+      // An end may sink a little, but never hangs in the air. A map's may be a tunnel's mouth, or
+      // on a spur.
       const bool is_near_ground = is_held_[node] && !road.drawn().is_surveyed;
       lowest_[node] =
           station.height -
           (keeps ? 0 : std::min(road.preset().max_cut, is_near_ground ? 3.0 : infinity));
       highest_[node] =
           station.height +
-          (keeps ? 0 : std::min(road.preset().max_fill, is_held_[node] ? 1.0 : infinity));
+          (keeps ? 0
+                 : std::min(road.preset().max_fill,
+                            is_held_[node] && !road.corrects_terrain() ? 1.0 : infinity));
     });
+    ramp_up_to_spans(contacts);
   }
 
   Heights solve() {
+    // Level ground with nothing to pass needs no design.
+    if (is_level()) return wished_;
     graph_.make_feasible(lowest_, highest_, wished_);
-    std::set<double, std::greater<>> priorities;
-    for (const Road& road : roads_) priorities.insert(road.preset().priority);
+    std::map<double, Roads, std::greater<>> by_priority;
+    for (const std::size_t road : all_) by_priority[roads_[road].preset().priority].push_back(road);
     Heights low = lowest_;
     Heights high = highest_;
     Heights heights = wished_;
-    for (const double priority : priorities) {
-      const auto is_now = [&](const Road& road) { return road.preset().priority == priority; };
-      envelop(low, high);
-      limit(heights, low, high, is_now);
-      smooth(heights, is_now, &low, &high);
-      limit(heights, low, high, is_now);
-      each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
-        if (is_now(road)) low[node] = high[node] = heights[node];
+    const Roads* changed = &all_;
+    for (const auto& entry : by_priority) {
+      const Roads& now = entry.second;
+      envelop(low, high, *std::exchange(changed, &now));
+      limit(heights, low, high, now);
+      smooth(heights, now, &low, &high);
+      limit(heights, low, high, now);
+      each_station(now, [&](const Road& /*road*/, const Station& /*station*/, std::size_t node) {
+        low[node] = high[node] = heights[node];
       });
     }
     return heights;
@@ -89,7 +98,7 @@ class Designer {
     Heights lifts(graph_.size(), -infinity);
     Heights dips(graph_.size(), infinity);
     for (const Contact& contact : overpasses) {
-      const auto [below, above, gap] = graph_.step_of(contact, roads_);
+      const auto [below, above, gap] = graph_.step_of(contact);
       if (!roads_[contact.road].drawn().keeps()) {
         lowest_[above] = std::max(lowest_[above], heights[below] + gap);
         highest_[above] = std::max(highest_[above], lowest_[above]);
@@ -103,8 +112,8 @@ class Designer {
       }
     }
     constexpr double ramp_share = 0.75;  // of the grade, which leaves room to round the ramp's ends
-    lifts = graph_.envelope_over(std::move(lifts), ramp_share);
-    dips = graph_.envelope_under(std::move(dips), ramp_share);
+    lifts = graph_.envelope_over(std::move(lifts), all_, ramp_share);
+    dips = graph_.envelope_under(std::move(dips), all_, ramp_share);
     for (std::size_t node = 0; node < graph_.size(); ++node) {
       if (is_held_[node]) continue;
       const double change =
@@ -115,15 +124,44 @@ class Designer {
   }
 
  private:
+  /// A map's road can join another high up on its bridge, out of reach of any embankment.
+  void ramp_up_to_spans(std::span<const Contact> contacts) {
+    Heights ramps;
+    for (const Contact& contact : contacts) {
+      const std::size_t own = graph_.node(contact.road, contact.station);
+      if (!contact.is_level ||
+          lowest_[own] <= highest_[graph_.node(contact.other_road, contact.other_station)])
+        continue;
+      const Station& station = own_station(contact, roads_);
+      if (!roads_[contact.other_road].drawn().joins_at_points || station.height <= station.ground)
+        continue;
+      ramps.resize(graph_.size(), -infinity);
+      ramps[own] = wished_[own];
+    }
+    if (ramps.empty()) return;
+    ramps = graph_.envelope_over(std::move(ramps), all_);
+    each_station(all_, [&](const Road& road, const Station& /*station*/, std::size_t node) {
+      if (road.drawn().keeps() || ramps[node] <= wished_[node]) return;
+      highest_[node] += ramps[node] - std::exchange(wished_[node], ramps[node]);
+    });
+  }
+
+  [[nodiscard]] bool is_level() const {
+    for (std::size_t node = 0; node < graph_.size(); ++node) {
+      if (wished_[node] != 0 || lowest_[node] > 0 || highest_[node] < 0) return false;
+    }
+    return true;
+  }
+
   /// The least heights at which every designed road clears those under it.
   Heights stacked(std::span<const Contact> overpasses, const Heights& unlifted) {
     std::vector<GradeGraph::Step> steps;
     for (const Contact& contact : overpasses) {
-      if (!roads_[contact.road].drawn().keeps()) steps.push_back(graph_.step_of(contact, roads_));
+      if (!roads_[contact.road].drawn().keeps()) steps.push_back(graph_.step_of(contact));
     }
     // A map's road may end in the air, where the extract does.
     GradeGraph::Flags is_fixed = is_held_;
-    each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
+    each_station(all_, [&](const Road& road, const Station& /*station*/, std::size_t node) {
       if (road.drawn().joins_at_points && !road.drawn().keeps()) is_fixed[node] = false;
     });
     constexpr int most_rounds = 200;
@@ -135,27 +173,27 @@ class Designer {
     }
   }
 
-  void envelop(Heights& raised, Heights& lowered) const {
-    tbb::parallel_invoke([&] { raised = graph_.envelope_over(std::move(raised)); },
-                         [&] { lowered = graph_.envelope_under(std::move(lowered)); });
+  void envelop(Heights& raised, Heights& lowered, const Roads& changed) const {
+    tbb::parallel_invoke([&] { raised = graph_.envelope_over(std::move(raised), changed); },
+                         [&] { lowered = graph_.envelope_under(std::move(lowered), changed); });
   }
 
   template <class Visit>
-  void each_station(const Visit& visit) {
-    tbb::parallel_for(std::size_t{0}, roads_.size(), [&](std::size_t number) {
-      std::size_t node = graph_.node(number, 0);
-      for (const Station& station : roads_[number].stations) visit(roads_[number], station, node++);
+  void each_station(const Roads& chosen, const Visit& visit) {
+    tbb::parallel_for(std::size_t{0}, chosen.size(), [&](std::size_t i) {
+      const Road& road = roads_[chosen[i]];
+      std::size_t node = graph_.node(chosen[i], 0);
+      for (const Station& station : road.stations) visit(road, station, node++);
     });
   }
 
-  template <class Filter>
-  void smooth(Heights& heights, const Filter& is_chosen, const Heights* low = nullptr,
+  void smooth(Heights& heights, const Roads& chosen, const Heights* low = nullptr,
               const Heights* high = nullptr) {
-    tbb::parallel_for(std::size_t{0}, roads_.size(), [&](std::size_t number) {
-      const Road& road = roads_[number];
-      if (road.drawn().keeps() || !is_chosen(road)) return;
+    tbb::parallel_for(std::size_t{0}, chosen.size(), [&](std::size_t i) {
+      const Road& road = roads_[chosen[i]];
+      if (road.drawn().keeps()) return;
       const auto own = [&](auto& all) {
-        return std::span(all).subspan(graph_.node(number, 0), road.stations.size());
+        return std::span(all).subspan(graph_.node(chosen[i], 0), road.stations.size());
       };
       smooth_along(road, road.preset().smoothing, own(heights));
       if (low != nullptr) ease_into_bounds(road, own(*low), own(*high), own(heights));
@@ -163,17 +201,15 @@ class Designer {
   }
 
   /// Halfway between all fill and all cut: no profile within the grade strays less from these.
-  template <class Filter>
-  void limit(Heights& heights, const Heights& low, const Heights& high, const Filter& is_chosen) {
+  void limit(Heights& heights, const Heights& low, const Heights& high, const Roads& chosen) {
     Heights filled = low;
     Heights cut = high;
-    each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
-      if (is_chosen(road))
-        filled[node] = cut[node] = std::min(std::max(heights[node], low[node]), high[node]);
+    each_station(chosen, [&](const Road& /*road*/, const Station& /*station*/, std::size_t node) {
+      filled[node] = cut[node] = std::min(std::max(heights[node], low[node]), high[node]);
     });
-    envelop(filled, cut);
-    each_station([&](const Road& road, const Station& /*station*/, std::size_t node) {
-      if (is_chosen(road) && !road.drawn().keeps()) heights[node] = (filled[node] + cut[node]) / 2;
+    envelop(filled, cut, chosen);
+    each_station(chosen, [&](const Road& road, const Station& /*station*/, std::size_t node) {
+      if (!road.drawn().keeps()) heights[node] = (filled[node] + cut[node]) / 2;
     });
   }
 
@@ -192,6 +228,7 @@ class Designer {
 
   std::span<const Road> roads_;
   GradeGraph graph_;
+  Roads all_ = graph_.all_roads();
   Heights wished_;
   Heights lowest_;
   Heights highest_;
@@ -234,24 +271,33 @@ void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> cont
 
 }  // namespace
 
-Heights design_heights(std::span<const Road> roads, std::span<const Contact> contacts) {
+Design design_heights(std::span<const Road> roads, std::span<const Contact> contacts) {
   std::vector<Contact> overpasses;
   std::ranges::copy_if(contacts, std::back_inserter(overpasses), &Contact::is_over);
   Designer designer(roads, contacts);
-  Heights heights = designer.solve();
-  if (overpasses.empty()) return heights;
-  designer.separate(overpasses, heights);
-  return designer.solve();
+  Design design{designer.solve(), {}};
+  if (overpasses.empty()) return design;
+  designer.separate(overpasses, design.unlifted);
+  design.lifted = designer.solve();
+  return design;
 }
 
-void set_heights(std::span<Road> roads, std::span<const double> heights,
-                 std::span<const Contact> contacts, Diagnostics& warnings) {
+void set_heights(std::span<Road> roads, const Design& design, std::span<const Contact> contacts,
+                 Diagnostics& warnings) {
+  const Heights& heights = design.lifted.empty() ? design.unlifted : design.lifted;
   std::vector<std::size_t> firsts = {0};
   for (const Road& road : roads) firsts.push_back(firsts.back() + road.stations.size());
   std::vector<const Station*> steepest(roads.size());
   tbb::parallel_for(std::size_t{0}, roads.size(), [&](std::size_t i) {
     std::size_t node = firsts[i];
-    for (Station& station : roads[i].stations) station.height = heights[node++];
+    const bool corrects = roads[i].corrects_terrain();
+    for (Station& station : roads[i].stations) {
+      const bool is_spanned =
+          station.level.is_bridge || station.height > station.ground ||
+          design.unlifted[node] > station.ground + roads[i].preset().max_fill + 0.01;
+      if (corrects && !is_spanned) station.ground = std::max(station.ground, design.unlifted[node]);
+      station.height = heights[node++];
+    }
     measure_grades(roads[i]);
     steepest[i] = &*std::ranges::max_element(
         roads[i].stations, {}, [](const Station& station) { return std::abs(station.grade); });

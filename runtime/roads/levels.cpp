@@ -17,7 +17,7 @@ namespace {
 using Encounters = std::vector<const Encounter*>;
 
 /// Where a ring of ramps is closed by two roads that only graze, puts the higher over the other.
-/// Each pair gets one such chance. False if there are none.
+/// Each pair gets one chance each way up. False if there are none.
 bool part_grazing(std::span<const GradeGraph::Loop> loops, const GradeGraph& graph,
                   std::span<Encounter> encounters) {
   std::set<std::pair<std::size_t, std::size_t>> falls;  // from a station to the next lower one
@@ -27,17 +27,57 @@ bool part_grazing(std::span<const GradeGraph::Loop> loops, const GradeGraph& gra
   }
   bool has_parted = false;
   for (Encounter& encounter : encounters) {
+    if (!encounter.is_side_by_side || !encounter.is_level()) continue;
     for (const Contact* contact : encounter.contacts) {
       const std::size_t own = graph.node(contact->road, contact->station);
       const std::size_t other = graph.node(contact->other_road, contact->other_station);
-      if (!encounter.only_grazes) break;
+
       if (!falls.contains({own, other}) && !falls.contains({other, own})) continue;
-      encounter.stack(*contact, falls.contains({own, other}));
-      encounter.only_grazes = false;
-      has_parted = true;
+      has_parted |= encounter.try_stacking(*contact, falls.contains({own, other}));
+      break;
     }
   }
   return has_parted;
+}
+
+/// Rings of overpasses that ramps cannot reach, and the overpass that each of their steps is part
+/// of.
+struct Rings {
+  Encounters owners;
+  std::vector<GradeGraph::Loop> loops;
+};
+
+Rings find_rings(GradeGraph& graph, const Encounters& overpasses) {
+  graph.update_contacts();
+  Rings rings;
+  std::vector<GradeGraph::Step> steps;
+  for (const Encounter* encounter : overpasses) {
+    for (const Contact* contact : encounter->contacts) {
+      if (!contact->is_over) continue;
+      steps.push_back(graph.step_of(*contact));
+      rings.owners.push_back(encounter);
+    }
+  }
+  GradeGraph::Heights heights(graph.size());
+  rings.loops = graph.stack(heights, steps, GradeGraph::Flags(graph.size()));
+  return rings;
+}
+
+/// Roads that only run side by side are not steepened to put one over the other: they meet.
+void join_close_neighbours(std::span<const Road> roads, std::span<const Contact> contacts,
+                           std::span<const Encounter> encounters) {
+  std::optional<GradeGraph> graph;
+  for (;;) {
+    Encounters beside;
+    for (const Encounter& encounter : encounters) {
+      if (!encounter.is_level() && encounter.crossing == nullptr) beside.push_back(&encounter);
+    }
+    if (beside.empty()) return;
+    if (!graph) graph.emplace(roads, contacts);
+    const auto [owners, loops] = find_rings(*graph, beside);
+    if (loops.empty()) return;
+    for (const GradeGraph::Loop& loop : loops) owners[loop.steps.front()]->flatten();
+  }
 }
 
 /// A junction is one surface, so it cannot pass over itself.
@@ -86,7 +126,8 @@ class Untangler {
 
   /// Gives the gaps that it needs first; none once it is done.
   std::vector<Piece> run() {
-    while (gaps_.empty() && mend()) {
+    join_close_neighbours(roads_, contacts_, encounters_);
+    while (mend()) {
     }
     return gaps_;
   }
@@ -104,10 +145,11 @@ class Untangler {
   bool mend() {
     Encounters overpasses;
     for (const Encounter& encounter : encounters_) {
-      if (!encounter.is_level()) overpasses.push_back(&encounter);
+      if (!encounter.is_level() && !put_off_.contains(&encounter)) overpasses.push_back(&encounter);
     }
     if (overpasses.empty()) return false;
     if (mend_ramps(overpasses)) return true;
+    if (!gaps_.empty()) return false;
     const Encounters within = find_within_junctions(roads_, contacts_, overpasses);
     for (const Encounter* encounter : within) give_up(*encounter);
     return !within.empty();
@@ -115,33 +157,22 @@ class Untangler {
 
   /// Opens each ring of overpasses that no ramps could reach. False if there are none.
   bool mend_ramps(const Encounters& overpasses) {
-    const GradeGraph graph(roads_, contacts_, GradeGraph::steepest_ramp);
-    std::vector<GradeGraph::Step> steps;
-    Encounters owners;
-    for (const Encounter* encounter : overpasses) {
-      for (const Contact* contact : encounter->contacts) {
-        if (!contact->is_over) continue;
-        steps.push_back(graph.step_of(*contact, roads_));
-        owners.push_back(encounter);
-      }
-    }
-    GradeGraph::Heights heights(graph.size());
+    if (!graph_) graph_.emplace(roads_, contacts_, GradeGraph::steepest_ramp);
+    const Rings rings = find_rings(*graph_, overpasses);
     std::vector<GradeGraph::Loop> crossed;
-    const std::vector<GradeGraph::Loop> loops =
-        graph.stack(heights, steps, GradeGraph::Flags(graph.size()));
-    for (const GradeGraph::Loop& loop : loops) {
+    for (const GradeGraph::Loop& loop : rings.loops) {
       // Roads that only run side by side lose least by meeting.
       const auto beside = std::ranges::find(
-          loop.steps, nullptr, [&](std::size_t step) { return owners[step]->crossing; });
+          loop.steps, nullptr, [&](std::size_t step) { return rings.owners[step]->crossing; });
       if (beside != loop.steps.end()) {
-        owners[*beside]->flatten();
+        rings.owners[*beside]->flatten();
       } else {
         crossed.push_back(loop);
       }
     }
-    if (part_grazing(crossed, graph, encounters_)) return true;
-    for (const GradeGraph::Loop& loop : crossed) give_up(*owners[loop.steps.front()]);
-    return !loops.empty();
+    if (part_grazing(crossed, *graph_, encounters_)) return true;
+    for (const GradeGraph::Loop& loop : crossed) give_up(*rings.owners[loop.steps.front()]);
+    return !rings.loops.empty();
   }
 
   [[nodiscard]] bool is_near_gap(const Vec2& place) const {
@@ -162,6 +193,7 @@ class Untangler {
                                               std::min(lesser.interval.to, greater.interval.to));
       if (is_one_paving) return encounter.flatten();
       if (may_break_ && !has_junction) {
+        put_off_.insert(&encounter);
         // One gap at a time in each place, since it may be all that is needed.
         if (is_near_gap(own_station(*encounter.crossing, roads_).position)) return;
         gaps_.push_back(lesser);
@@ -169,9 +201,9 @@ class Untangler {
             roads_[lesser.road].drawn(),
             no_room(*encounter.crossing, greater.road, roads_) + ", and is broken off there",
             room_hint);
-      } else {
-        joined_.push_back(encounter.crossing);
+        return;
       }
+      joined_.push_back(encounter.crossing);
     }
     encounter.flatten();
   }
@@ -181,7 +213,9 @@ class Untangler {
   bool may_break_;
   Complaints& broken_;
   std::vector<Encounter> encounters_;
+  std::optional<GradeGraph> graph_;
   std::vector<Piece> gaps_;
+  std::set<const Encounter*> put_off_;  ///< Until the gaps are made.
   std::vector<const Contact*> joined_;
 };
 

@@ -134,10 +134,10 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   tbb::parallel_for_each(roads, [&](Road& road) { wish_heights(road, land); });
   const std::vector<Contact> contacts = settle_layout(roads, warnings);
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
-  std::vector<double> heights;
+  Design design;
   tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts, outlines); },
-                       [&] { heights = design_heights(roads, contacts); });
-  set_heights(roads, heights, contacts, warnings);
+                       [&] { design = design_heights(roads, contacts); });
+  set_heights(roads, design, contacts, warnings);
   network.stretches = find_stretches(roads, network.junctions, contacts);
 
   network.surfaces.resize(network.junctions.size());

@@ -23,9 +23,9 @@ struct Station {
   Vec2 position;
   Vec2 heading;
   double distance = 0;  ///< Along the road, on the map; see `Road::measure`.
-  double ground = 0;    ///< The land's height before it is shaped.
-  double height = 0;    ///< Of the centre line: first the one wished for, at last the one built.
-  double bank = 0;      ///< Rise per metre to the right.
+  double ground = 0;  ///< The land's height before it is shaped; but see `Road::corrects_terrain`.
+  double height = 0;  ///< Of the centre line: first the one wished for, at last the one built.
+  double bank = 0;    ///< Rise per metre to the right.
   double grade = 0;
   double turned = 0;  ///< To the left since the distance 0, in radians.
 
@@ -74,6 +74,11 @@ struct Road {
 
   [[nodiscard]] const Preset& preset() const { return source->preset; }
   [[nodiscard]] const DrawnRoad& drawn() const { return source->drawn; }
+  /// A map says where its bridges are. Elsewhere its roads lie on the ground, so up to their
+  /// `max_fill` it is the terrain that is wrong.
+  [[nodiscard]] bool corrects_terrain() const {
+    return drawn().joins_at_points && !drawn().keeps() && preset().max_fill > preset().bridge_above;
+  }
   [[nodiscard]] double start() const { return stations.front().distance; }
   [[nodiscard]] double end() const { return stations.back().distance; }
   [[nodiscard]] double length() const { return end() - start(); }

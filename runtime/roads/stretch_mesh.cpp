@@ -30,7 +30,7 @@ std::vector<Station> thinned(std::vector<Station> stations, const Preset& preset
         }))
       return false;
     const auto [low, high] = std::minmax(run.front().height, run.back().height);
-    const double reach = preset.outer_half_width() + earthworks.widest_shelf() + 4 +
+    const double reach = preset.outer_half_width() + earthworks.widest_cliff() + 4 +
                          (earthworks.has_land() ? 0 : 1.5 * high);
     earthworks.find_pads(grown(Box2(run.front().position).extend(run.back().position), reach),
                          pads);

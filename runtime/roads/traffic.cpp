@@ -19,31 +19,43 @@ void add_paving(const Station& from, const Station& to, const Preset& preset,
   }
 }
 
-}  // namespace
+/// Follows lines over the paving. Those of one solid mostly have its edge on the same side.
+class Prober {
+ public:
+  explicit Prober(const Sheet& paving) : paving_(paving) {}
 
-bool Traffic::holds(const Vec3& point) const {
-  const auto height =
-      paving_.height_at(plan(point), point.z() - vehicle_height, point.z() - lowest_obstacle);
-  constexpr int probes = 8;
-  for (int i = 0; height && i < probes; ++i) {
-    if (!paving_.height_at(plan(point) + direction(2 * pi * i / probes) * edge_strip, *height - 1,
-                           *height + 1))
-      return false;
+  bool is_crossed(const Vec3& from, const Vec3& to) {
+    constexpr double step = 0.2;
+    paving_.find_runs_over(from, to, lowest_obstacle, vehicle_height, runs_);
+    for (const auto& [first, last] : runs_) {
+      const int steps = 1 + static_cast<int>((last - first).norm() / step);
+      for (int i = 0; i < steps; ++i) {
+        if (!is_by_edge(mix(first, last, (i + 0.5) / steps))) return true;
+      }
+    }
+    return false;
   }
-  return height.has_value();
-}
+
+ private:
+  bool is_by_edge(const Vec3& foot) {
+    constexpr int probes = 8;
+    static const Vec2 turn = direction(2 * pi / probes);
+    for (int i = 0; i < probes; ++i, to_edge_ = rotated(to_edge_, turn)) {
+      if (!paving_.height_at(plan(foot) + to_edge_, foot.z() - 1, foot.z() + 1)) return true;
+    }
+    return false;
+  }
+
+  const Sheet& paving_;
+  std::vector<Sheet::Run> runs_;
+  Vec2 to_edge_{edge_strip, 0};
+};
+
+}  // namespace
 
 bool Traffic::may_hold(const Vec3& corner, const Vec3& opposite) const {
   return paving_.may_meet({corner.cwiseMin(opposite) - Vec3(0, 0, vehicle_height),
                            corner.cwiseMax(opposite) - Vec3(0, 0, lowest_obstacle)});
-}
-
-bool Traffic::is_crossed(const Vec3& from, const Vec3& to) const {
-  constexpr double step = 0.2;
-  if (!may_hold(from, to)) return false;
-  const Vec3 middle = (from + to) / 2;
-  if (holds(middle)) return true;
-  return (to - from).norm() > step && (is_crossed(from, middle) || is_crossed(middle, to));
 }
 
 void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
@@ -56,13 +68,14 @@ void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
                 mesh.origin + map_from_gltf(bounds.max())))
     return;
 
+  Prober prober(paving_);
   std::size_t kept = first_index;
   for (std::size_t i = first_index; i < mesh.indices.size(); i += 3) {
     const auto corner = [&](std::size_t nth) -> Vec3 {
       return mesh.origin + map_from_gltf(mesh.positions[mesh.indices[i + nth]]);
     };
-    if (!is_crossed(corner(0), corner(1)) && !is_crossed(corner(1), corner(2)) &&
-        !is_crossed(corner(2), corner(0))) {
+    if (!prober.is_crossed(corner(0), corner(1)) && !prober.is_crossed(corner(1), corner(2)) &&
+        !prober.is_crossed(corner(2), corner(0))) {
       for (std::size_t nth = 0; nth < 3; ++nth) mesh.indices[kept++] = mesh.indices[i + nth];
     } else if (as_one) {
       kept = first_index;

@@ -17,9 +17,7 @@ class Traffic {
   void clear(Mesh& mesh, std::size_t first_index, bool as_one) const;
 
  private:
-  [[nodiscard]] bool holds(const Vec3& point) const;
   [[nodiscard]] bool may_hold(const Vec3& corner, const Vec3& opposite) const;
-  [[nodiscard]] bool is_crossed(const Vec3& from, const Vec3& to) const;
 
   Sheet paving_;
 };

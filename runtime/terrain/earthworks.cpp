@@ -20,6 +20,7 @@ Number bank_rise(Number distance, Number slope) {
 }
 
 constexpr float far = 1e9F;
+constexpr float steeper = 3;  // metres of rise for each one across
 
 double foot_of(const Lattice& lattice) { return std::min(lattice.cell.minCoeff(), 4.0); }
 
@@ -127,11 +128,21 @@ bool Earthworks::is_near_road(const Box2& area) const {
 struct Earthworks::Demands : Lattice {
   Eigen::Vector2i first;
   std::vector<float> land;
-  std::vector<float> fill;     ///< The greatest height of the land or an embankment.
-  std::vector<float> cut;      ///< The least height of a cutting's bank.
+  std::vector<float> fill;        ///< The greatest height of an embankment.
+  std::vector<float> cut;         ///< The least height of a cutting's bank.
+  std::vector<float> steep_fill;  ///< The same two, were their banks `steeper`.
+  std::vector<float> steep_cut;
   std::vector<float> support;  ///< The greatest height of a pad on the ground.
   std::vector<float> under;    ///< The least of any pad.
 
+  /// Between two roads whose banks do not both fit, the ground goes straight from one to the other.
+  /// A steeper bank parts from its own with distance, and so tells how far away each road is.
+  [[nodiscard]] float banked(std::size_t i) const {
+    const float from_lower = steep_cut[i] - cut[i];
+    const float from_upper = fill[i] - steep_fill[i];
+    return std::min(cut[i], std::max(land[i], fill[i])) +
+           std::max(0.0F, fill[i] - cut[i]) * from_lower / (from_lower + from_upper + 1e-3F);
+  }
   [[nodiscard]] float held(std::size_t i, float height) const {
     return std::min(under[i], std::max(support[i], height));
   }
@@ -165,15 +176,14 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
                                  columns + 2, rows + 2};
   wide.land.resize(wide.size());
   copy_land(wide.first, wide, wide.land);
-  wide.fill = wide.land;
-  wide.cut.assign(wide.size(), far);
-  wide.support.assign(wide.size(), -far);
-  wide.under.assign(wide.size(), far);
+  for (auto* floor : {&wide.fill, &wide.steep_fill, &wide.support})
+    floor->assign(wide.size(), -far);
+  for (auto* ceiling : {&wide.cut, &wide.steep_cut, &wide.under}) ceiling->assign(wide.size(), far);
   shaping_.each_in(grown(wide.bounds(), 1e-6), [&](std::uint32_t index) { apply(index, wide); });
 
   std::vector<float>& change = wide.fill;
   for (std::size_t i = 0; i < wide.size(); ++i)
-    change[i] = wide.held(i, std::min(wide.cut[i], wide.fill[i])) - wide.land[i];
+    change[i] = wide.held(i, wide.banked(i)) - wide.land[i];
   std::vector<float>& blurred_across = wide.cut;
   for (std::size_t i = 1; i + 1 < wide.size(); ++i) blurred_across[i] = blurred(change, i, 1);
   for (int row = 0; row < rows; ++row) {
@@ -220,9 +230,12 @@ void Earthworks::apply(std::uint32_t index, Demands& demands) const {
       const float climbed = past_foot(distance, foot);
       demands.under[at] = std::min(demands.under[at], plane + beside);
       demands.support[at] = std::max(demands.support[at], plane - beside - lack);
-      demands.cut[at] = std::min(demands.cut[at], plane + bank_rise(climbed, pad.cut_slope));
-      demands.fill[at] =
-          std::max(demands.fill[at], plane - bank_rise(climbed, pad.fill_slope) - lack);
+      const float cut = plane + bank_rise(climbed, pad.cut_slope);
+      const float fill = plane - bank_rise(climbed, pad.fill_slope) - lack;
+      demands.cut[at] = std::min(demands.cut[at], cut);
+      demands.fill[at] = std::max(demands.fill[at], fill);
+      demands.steep_cut[at] = std::min(demands.steep_cut[at], cut + steeper * distance);
+      demands.steep_fill[at] = std::max(demands.steep_fill[at], fill - steeper * distance);
     }
   }
 }

@@ -39,6 +39,8 @@ class Earthworks final : public Ground {
   [[nodiscard]] double widest_shelf() const {
     return has_land() ? std::min(1.5 * lattice_.cell.norm(), 12.0) : 0;
   }
+  /// The gap between two roads that their shelves can leave no room in for a bank.
+  [[nodiscard]] double widest_cliff() const { return 2 * widest_shelf(); }
   void find_pads(const Box2& area, std::vector<const Pad*>& found) const {
     found.clear();
     paved_.each_in(area, [&](std::uint32_t index) { found.push_back(&pads_[index]); });

@@ -43,7 +43,7 @@ TEST(Geometry, ARingThatCrossesItselfHasNoTriangles) {
   EXPECT_FALSE(triangulate({&bow_tie, 1}));
 }
 
-TEST(Geometry, TheQuickUnionAgreesWithGeos) {
+TEST(Geometry, TheQuickUnionAgreesWithClipper) {
   int compared = 0;
   for (int seed = 0; seed < 300; ++seed) {
     Dice dice(seed);
@@ -51,7 +51,7 @@ TEST(Geometry, TheQuickUnionAgreesWithGeos) {
                                     star(dice, {dice.between(0, 30), 0}, 10, 20, 0.001)};
     const std::optional<Ring> quick = unite_pair(pair[0], pair[1]);
     if (!quick) continue;
-    Region region;
+    Region region({}, 0);
     region.add(pair);
     ASSERT_EQ(region.rings().size(), 1) << seed;
     EXPECT_NEAR(signed_area(*quick), signed_area(region.rings()[0]), 0.01) << seed;

@@ -62,6 +62,21 @@ class Maps : public Sandbox {
     return Surface(scene_->paving());
   }
 
+  /// On a terrain of 300 m by 220 m, whose corner is that of the map.
+  Scene lay(const Map& map, std::string_view height, std::size_t pieces,
+            const std::string& rules = "") {
+    write("city.osm", map.text());
+    Scene scene = build(
+        rules +
+        world(
+            "city.osm", "",
+            fmt::format(
+                R"(terrain {{ size = [304m, 220m], cell = 4m, crs = "EPSG:4326", corner = [0, 0], height = {} }})",
+                height)));
+    EXPECT_EQ(faults_in(scene, {.pieces = pieces}), "");
+    return scene;
+  }
+
   static nlohmann::json built(const char* what) {
     return nlohmann::json::parse(read_file("out/roads.json"))[what];
   }
@@ -227,17 +242,73 @@ TEST_F(Maps, AMotorwayKeepsItsLanesThroughAMerge) {
 }
 
 TEST_F(Maps, AWallStandsBetweenCloseRoadsOnAHillside) {
-  write("city.osm", Map()
-                        .way("highway=primary", {{0, 0}, {300, 0}})
-                        .way("highway=primary", {{0, 10}, {300, 10}})
-                        .text());
-  const Scene scene =
-      build(world("city.osm", "", "terrain { size = [300m, 60m], height = 0.5 * ground.north }"));
-  const auto wall = bounds_of(scene.faces({"roadbed"}, "Stone"));
-  EXPECT_GT(wall.sizes().x(), 295);
-  EXPECT_GT(wall.min().y(), 3.45);
-  EXPECT_LT(wall.min().z(), 0);
-  EXPECT_GT(wall.max().z(), 4.8);
+  for (const double apart : {10.0, 15.0}) {
+    const Scene scene = lay(Map()
+                                .way("highway=primary", {{0, 0}, {300, 0}})
+                                .way("highway=primary", {{0, apart}, {300, apart}}),
+                            "0.5 * ground.north", 2);
+    const auto wall = bounds_of(scene.faces({"roadbed"}, "Stone"));
+    EXPECT_GT(wall.sizes().x(), 295);
+    EXPECT_NEAR(wall.min().y(), 3.45 + 0.6, 0.1) << "it stands by the lower road";
+    EXPECT_LT(wall.min().z(), 0);
+    EXPECT_GT(wall.max().z(), apart / 2 - 0.2);
+  }
+}
+
+TEST_F(Maps, TheGroundFallsEvenlyFromOneRoadToTheNext) {
+  const Scene scene = lay(
+      Map().way("highway=service", {{0, 2}, {300, 2}}).way("highway=service", {{0, 38}, {300, 38}}),
+      "1.8 * ground.north", 2);
+  // 65 m in the 24 m between their shelves. Either bank alone would leave a step at the other road.
+  const Surface ground(scene.faces({"terrain"}));
+  for (int north = 2; north < 38; ++north)
+    EXPECT_LT(ground.top({150.1, north + 1.1}) - ground.top({150.1, north + 0.1}), 3.5) << north;
+}
+
+TEST_F(Maps, AWayThatIsNoBridgeHasGroundPutUnderIt) {
+  const std::string dip = "-30m * smoothstep(50m, 0m, abs(ground.east - 150m))";
+  const Line line = {{0, 100}, {300, 100}};
+  const Scene filled = lay(Map().way("highway=primary", line), dip, 1);
+  EXPECT_TRUE(filled.faces({"deck", "pier"}).empty());
+  EXPECT_GT(Surface(filled.faces({"terrain"})).top({150.1, 100.2}), -20);
+  EXPECT_EQ(warnings_, "");
+
+  for (const auto& [tags, rules] :
+       {std::pair("highway=primary bridge=yes", ""),
+        {"highway=primary", "road Primary : Primary { max_fill = 6m }\n"}}) {
+    const Scene bridged = lay(Map().way(tags, line), dip, 1, rules);
+    EXPECT_NEAR(Surface(bridged.faces({"deck"})).top({150.1, 100.2}), 0, 1.5) << tags;
+    EXPECT_NEAR(Surface(bridged.faces({"terrain"})).top({150.1, 100.2}), -29.5, 1) << tags;
+  }
+}
+
+TEST_F(Maps, ASlipRoadClimbsToAHighViaductThatItJoins) {
+  const Scene scene = lay(Map()
+                              .way("highway=motorway bridge=yes", {{0, 20}, {150, 20}, {300, 20}})
+                              .way("highway=motorway_link", {{150, 20}, {150, 200}, {300, 200}}),
+                          "-120m * smoothstep(140m, 80m, abs(ground.east - 150m))", 1);
+  EXPECT_GT(Surface(scene.paving()).top({150.1, 100}), -10);
+  EXPECT_EQ(warnings_, "");
+}
+
+TEST_F(Maps, ASlipRoadThatBrushesItsMotorwayAgainIsNotSteepenedOverIt) {
+  const Surface paving = pave(Map()
+                                  .way("highway=motorway", {{0, 0}, {100, 0}, {400, 0}})
+                                  .way("highway=motorway_link layer=1",
+                                       {{100, 0}, {108, 14}, {125, 14}, {135, 4}, {155, 40}}),
+                              1);
+  EXPECT_LT(bounds_of(paving.faces()).sizes().z(), 0.5);
+  EXPECT_EQ(warnings_, "");
+}
+
+TEST_F(Maps, ARampThatEndsBesideABridgeGoesDownToItsOwnJunction) {
+  const Surface paving = pave(Map()
+                                  .way("highway=motorway bridge=yes", {{0, 100}, {600, 100}})
+                                  .way("highway=secondary", {{300, 0}, {300, 106.5}, {300, 200}})
+                                  .way("highway=motorway_link layer=2", {{200, 160}, {300, 106.5}}),
+                              2);
+  EXPECT_EQ(paving.heights_at({300.1, 100.2}).size(), 2);
+  EXPECT_EQ(warnings_, "");
 }
 
 TEST_F(Maps, EveryEncodingAndTheBuiltRoadFileGiveTheSameWorld) {

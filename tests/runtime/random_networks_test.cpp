@@ -125,6 +125,8 @@ TEST_F(RandomNetworks, ArePavedWithoutFault) {
   for (int seed = seeds.first; seed < seeds.end; ++seed) expect_no_fault(seed);
 }
 
+TEST_F(RandomNetworks, ASharpTurnKeepsItsOuterPaving) { expect_no_fault(2097); }
+
 TEST_F(RandomNetworks, ASidewalkThatGoesRoundADeadEndKeepsOffTheRoadBesideIt) {
   for (const int seed : {1875, 1991, 4664, 6411, 7824}) expect_no_fault(seed);
 }
