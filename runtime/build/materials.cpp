@@ -57,6 +57,17 @@ const Image& Materials::image(const std::filesystem::path& file) const {
   return images_.try_emplace(file, read_texture(file, sources_), file.string()).first->second;
 }
 
+std::string Materials::baked(const Rule& rule, std::string_view formula, Key size,
+                             const std::function<std::string()>& bake) const {
+  if (cache_ == nullptr) return bake();
+  const Key key =
+      Digest(source_digest(), seed_, size, RuleDigests(program_, sources_).of(rule, formula)).key();
+  if (std::optional<std::string> found = cache_->find(key)) return std::move(*found);
+  std::string png = bake();
+  cache_->store(key, std::array<std::string_view, 1>{png});
+  return png;
+}
+
 void Materials::evaluate(Entry& entry) const {
   const Rule& rule = *entry.rule;
   Arena arena;
@@ -78,16 +89,8 @@ void Materials::evaluate(Entry& entry) const {
     }
     const Node& node = program_.nodes[rule.property(formula).node];
     if (node.form == Form::constant && node.value.is_none()) return std::nullopt;
-    const Key key = cache_ != nullptr ? Digest(source_digest(), seed_, side, entry.tile,
-                                               RuleDigests(program_, sources_).of(rule, formula))
-                                            .key()
-                                      : 0;
-    std::optional<std::string> png = cache_ != nullptr ? cache_->find(key) : std::nullopt;
-    if (!png) {
-      png = bake();
-      if (cache_ != nullptr) cache_->store(key, std::array<std::string_view, 1>{*png});
-    }
-    return make_texture(std::move(*png), rule.name + '_' + std::string(formula), rule.name);
+    return make_texture(baked(rule, formula, Digest(side, entry.tile).key(), bake),
+                        rule.name + '_' + std::string(formula), rule.name);
   };
   auto& [texture, normal_map] = entry.images;
   texture = image("texture", "shade", [&] { return bake_shade(program_, seed_, rule, side); });

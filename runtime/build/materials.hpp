@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -37,6 +38,8 @@ class Materials {
   };
 
   void evaluate(Entry& entry) const;
+  std::string baked(const Rule& rule, std::string_view formula, Key size,
+                    const std::function<std::string()>& bake) const;
 
   const Program& program_;
   std::uint64_t seed_;

@@ -106,10 +106,14 @@ void RoadFiles::read(const Rule& network) {
   files_.emplace_back(&network, std::move(file));
 }
 
-bool RoadFiles::are_all_geographic() {
+RoadFiles::Files& RoadFiles::files() {
   reading_.wait();
-  return !files_.empty() &&
-         std::ranges::none_of(files_, [](const auto& entry) { return entry.second.crs.empty(); });
+  return files_;
+}
+
+bool RoadFiles::are_all_geographic() {
+  return !files().empty() &&
+         std::ranges::none_of(files(), [](const auto& entry) { return entry.second.crs.empty(); });
 }
 
 void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& crs) {
@@ -132,11 +136,11 @@ void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& 
 }
 
 MapFrame RoadFiles::frame_for(const std::optional<MapFrame>& terrains, const Vec2& origin) {
-  reading_.wait();
+  Files& all = files();
   if (terrains) return *terrains;
   MapFrame frame;
   Box2 bounds;
-  for (auto& entry : files_) {
+  for (auto& entry : all) {
     if (entry.second.crs.empty()) continue;
     if (frame.crs.empty()) frame.crs = entry.second.crs;
     convert(*entry.first, entry.second, frame.crs);
@@ -149,9 +153,8 @@ MapFrame RoadFiles::frame_for(const std::optional<MapFrame>& terrains, const Vec
 }
 
 Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
-  reading_.wait();
   Box2 bounds;
-  for (auto& [network, file] : files_) {
+  for (auto& [network, file] : files()) {
     convert(*network, file, frame.crs);
     const MapFrame own = file.crs.empty() ? MapFrame() : frame;
     for (const DrawnRoad& road : file.roads) {
@@ -163,9 +166,8 @@ Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
 }
 
 RoadFile RoadFiles::take(const Rule& network, const MapFrame& frame) {
-  reading_.wait();
   RoadFile& file =
-      std::ranges::find(files_, &network, [](const auto& entry) { return entry.first; })->second;
+      std::ranges::find(files(), &network, [](const auto& entry) { return entry.first; })->second;
   convert(network, file, frame.crs);
   for (DrawnRoad& road : file.crs.empty() ? std::span<DrawnRoad>() : file.roads) {
     road.is_surveyed = true;

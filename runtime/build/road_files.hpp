@@ -29,11 +29,15 @@ class RoadFiles {
   RoadFile take(const Rule& network, const MapFrame& frame);
 
  private:
+  using Files = std::vector<std::pair<const Rule*, RoadFile>>;
+
+  /// Once they have been read.
+  Files& files();
   void read(const Rule& network);
   static void convert(const Rule& network, RoadFile& file, const std::string& crs);
 
   Job& job_;
-  std::vector<std::pair<const Rule*, RoadFile>> files_;
+  Files files_;
   tbb::task_group reading_;
 };
 

@@ -12,21 +12,10 @@ std::optional<Input> find_input(std::string_view name) {
 
 namespace {
 
-constexpr InputSet fields_in(std::string_view context) {
-  InputSet fields = 0;
-  for (std::size_t i = 0; i < input_declarations.size(); ++i) {
-    const std::string_view name = input_declarations[i].name;
-    if (name.substr(0, name.find('.')) == context) fields |= set_of(static_cast<Input>(i));
-  }
-  return fields;
-}
-
-constexpr InputSet way = fields_in("way");
-constexpr InputSet span = fields_in("span");
+constexpr InputSet way = fields_of("way");
+constexpr InputSet span = fields_of("span");
 
 }  // namespace
-
-InputSet fields_of(std::string_view context) { return fields_in(context); }
 
 InputSet supplied_inputs(Kind kind, std::string_view property) {
   const InputSet once = set_of(Input::seed);

@@ -97,7 +97,14 @@ constexpr const InputDeclaration& declaration_of(Input input) {
 std::optional<Input> find_input(std::string_view name);
 
 /// The fields of a context such as `span`; empty if there is no such context.
-InputSet fields_of(std::string_view context);
+constexpr InputSet fields_of(std::string_view context) {
+  InputSet fields = 0;
+  for (std::size_t i = 0; i < input_declarations.size(); ++i) {
+    const std::string_view name = input_declarations[i].name;
+    if (name.substr(0, name.find('.')) == context) fields |= set_of(static_cast<Input>(i));
+  }
+  return fields;
+}
 
 /// The inputs that the runtime supplies when it evaluates a property.
 InputSet supplied_inputs(Kind kind, std::string_view property);

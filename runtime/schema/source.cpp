@@ -4,11 +4,16 @@
 
 namespace wayside {
 
+LineColumn place_after(std::string_view text, const LineColumn& start) {
+  const auto breaks = static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  const std::string_view last_line = text.substr(text.rfind('\n') + 1);
+  return {start.line + breaks,
+          (breaks > 0 ? 1 : start.column) +
+              static_cast<std::size_t>(std::ranges::count_if(last_line, starts_character))};
+}
+
 LineColumn line_column(const Location& location) {
-  const std::string_view before = std::string_view(location.source->text).substr(0, location.begin);
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  return {static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
-          static_cast<std::size_t>(std::ranges::count_if(line, starts_character)) + 1};
+  return place_after(std::string_view(location.source->text).substr(0, location.begin));
 }
 
 Source& Sources::add(Source source) {

@@ -36,6 +36,9 @@ struct LineColumn {
   std::size_t column = 1;
 };
 
+/// Where a text ends that starts at a place.
+LineColumn place_after(std::string_view text, const LineColumn& start = {});
+
 LineColumn line_column(const Location& location);
 
 /// Owns every text of a run, and so must outlive its locations. Also remembers the files read.

@@ -7,8 +7,12 @@ namespace {
 
 constexpr double point_limit = 1'000'000;
 
-std::size_t bay_count(double bays) {
+void check_bays(double bays) {
   if (!(bays <= point_limit)) throw Problem("this puts more than 1000000 points on one path");
+}
+
+std::size_t bay_count(double bays) {
+  check_bays(bays);
   return static_cast<std::size_t>(std::max(1.0, std::round(bays)));
 }
 
@@ -232,7 +236,7 @@ void define_paths(Operators& all) {
   define(all, "path(points: [point]) -> path", "Straight lines through points.",
          [](const List& points, Workspace& work) {
            if (points.empty()) throw Problem("a path needs at least one point");
-           bay_count(static_cast<double>(points.size() - 1));
+           check_bays(static_cast<double>(points.size() - 1));
            return Path::of(points.size(), work.arena,
                            [&](std::size_t i) { return points[i].as<Point>(); });
          });

@@ -54,6 +54,7 @@ TEST_F(TerrainFiles, EveryKindOfGeoTiffHasTheSamplesThatGdalFinds) {
        {"-ot Int16", "-ot UInt16 -co ENDIANNESS=BIG", "-ot Float64 -co BIGTIFF=YES",
         "-ot Float32 -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16",
         "-ot Float32 -co COMPRESS=DEFLATE -co PREDICTOR=3",
+        "-ot Float32 -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=3",
         "-ot Int32 -co COMPRESS=LZW -co BLOCKYSIZE=4 -mo AREA_OR_POINT=Point", "-of COG",
         "-a_ullr 376000 3790000 376740 3790630"}) {
     translate(fmt::format("-a_srs EPSG:32611 {} land.asc land.tif", form));

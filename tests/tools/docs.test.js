@@ -5,10 +5,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { test } from "node:test";
-import { buildSync } from "esbuild";
-import playwright from "playwright-core";
 import { kit, readGlb, workshop } from "./fixtures.js";
-import { chromium, program, root } from "./support.js";
+import { pageWith, program, root } from "./support.js";
 
 const source = (name) => fs.readFileSync(`${root}/${name}`, "utf8");
 
@@ -212,7 +210,7 @@ const runners = {
   },
 
   async "docs/web.md js"({ text }, shop, t) {
-    shop.fill({ "world.way": smallWorld, "index.html": "" });
+    shop.fill({ "world.way": smallWorld });
     shop.shell("wayside build world.way -o out --target web");
     const contents = `import { Scene } from "three";
       import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
@@ -221,15 +219,7 @@ const runners = {
         ${text}
         return scene.children.length;
       };`;
-    const bundle = buildSync({ stdin: { contents, resolveDir: root }, bundle: true, write: false });
-    const browser = await playwright.chromium.launch(chromium());
-    t.after(() => browser.close());
-    const page = await browser.newPage();
-    await page.route("**/*", (route) =>
-      route.fulfill({ path: shop.path(new URL(route.request().url()).pathname) }),
-    );
-    await page.goto("http://localhost/index.html");
-    await page.addScriptTag({ content: bundle.outputFiles[0].text });
+    const page = await pageWith(t, shop.path("."), contents);
     const { chunks } = JSON.parse(shop.read("out/manifest.json"));
     assert.equal(await page.evaluate(() => globalThis.load()), chunks.length);
   },

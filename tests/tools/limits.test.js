@@ -3,73 +3,35 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
-import { constants, deflateRawSync } from "node:zlib";
 import { glb, png, workshop } from "./fixtures.js";
+import {
+  MiB,
+  bridge,
+  lazy,
+  lines,
+  mask,
+  model,
+  network,
+  refused,
+  survey,
+  texture,
+} from "./refusals.js";
 import { root } from "./support.js";
 
-const MiB = 2 ** 20;
-const memoryInKiB = 4 * MiB;
-
-const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 const sparse = (size) => (path) => {
   fs.writeFileSync(path, "");
   fs.truncateSync(path, size);
 };
-const lazy = (contents) => (path) => fs.writeFileSync(path, contents());
 const grid = (side, cell) =>
   `ncols ${side}\nnrows ${side}\nxllcorner 0\nyllcorner 0\ncellsize ${cell}\n1 2 3 4`;
 const roadFile = (count, points) =>
   JSON.stringify({ roads: Array.from({ length: count }, (_, i) => ({ points: points(i) })) });
 
-const network = (file) => `world W { roads = [network { source = "${file}" }] }`;
-const survey = (file) => `terrain T { source = "${file}" }`;
-const heightmap = (file) => `terrain T { source = "${file}", size = [1km, 1km], range = 0m .. 9m }`;
-const texture = (file) => `road R { surface = material { texture = "${file}" } }`;
-const mask = (file) => `flower F { masks = [mask { image = "${file}" }] }`;
-const model = (file) => `bridge B { parts = mesh("${file}") }`;
-const bridge = (mesh) => `bridge B { parts = ${mesh} |> part("structure", Stone) }`;
 const tube = (path, bays) => `sweep(path(points(${path}, bays: ${bays})), circle(1m, 32))`;
 const meadow = (properties) =>
   `world W { terrain = terrain { size = [100m, 100m] }, scatter = [scatter { ${properties} }] }`;
 const heavyFlower = "petals = 240, segments = [64, 64]";
-
-/**
- * Runs `command` on `rules`, which are a.way, and `files`, with little memory and time. It must end
- * with `status` and change no file, and its first line must start with `at` and hold `says`.
- */
-function refused({
-  rules = "",
-  files = {},
-  command = "build a.way -o out -j 2",
-  status = 1,
-  at = /^a\.way:\d+:\d+: error: /,
-  says,
-  seconds = 30,
-  mayBuild = false,
-  mayLeave = [],
-}) {
-  return (t) => {
-    const shop = workshop(t);
-    shop.fill({ "a.way": rules, ...files });
-    const before = shop.snapshot(...mayLeave);
-    const outcome = shop.attempt(
-      `ulimit -c 0 -v ${memoryInKiB}; exec timeout ${seconds} wayside ${command}`,
-    );
-    if (mayBuild && outcome.status === 0) return;
-    assert.notEqual(outcome.status, 124, `it was still running after ${seconds} s`);
-    assert.equal(
-      outcome.signal ?? outcome.status,
-      status,
-      outcome.stderr.slice(0, 500) || undefined,
-    );
-    const [message] = outcome.stderr.split("\n");
-    assert.match(message, at);
-    if (typeof says === "string") assert.ok(message.includes(says), message);
-    else assert.match(message, says);
-    assert.deepEqual(shop.snapshot(...mayLeave), before);
-  };
-}
 
 /** The preview must answer a change with a refusal that holds `says`, and go on serving. */
 function refusedByPreview({ roads = '{"roads": []}', path, body, says }) {
@@ -443,89 +405,3 @@ test("each figure in docs/limits.md has its cases", () => {
 
 for (const [figure, cases] of Object.entries(stated))
   cases.forEach((run, i) => test(`${figure} (${i + 1})`, { timeout: 180_000 }, run));
-
-/** Some 6 GiB of zeros in 6 MiB. */
-function deflatedZeros() {
-  const block = deflateRawSync(Buffer.alloc(16 * MiB), { finishFlush: constants.Z_FULL_FLUSH });
-  return Buffer.concat([Buffer.of(0x78, 0x9c), ...Array(400).fill(block), Buffer.of(3, 0)]);
-}
-
-/** Small inputs that ask for far too much, in ways that the table does not name. */
-const hostile = {
-  "memory that runs out in a destructor": refused({
-    command: "build a.way -o out.glb -j 2",
-    mayLeave: [".wayside-out.glb.tmp"],
-    rules: network("r.json"),
-    files: { "r.json": lazy(() => `{"roads": [], "x": [${"[],".repeat(60e6)}[]]}`) },
-    at: /error: /,
-    says: "not enough memory",
-    seconds: 120,
-    mayBuild: true,
-  }),
-  "a map with XML entities": refused({
-    rules: network("m.osm"),
-    files: { "m.osm": '<!DOCTYPE osm [<!ENTITY a "a"><!ENTITY b "&a;&a;">]><osm version="&b;"/>' },
-    says: /m\.osm .*entities/,
-  }),
-  "a mask that inflates past its pixels": refused({
-    rules: mask("i.png"),
-    files: { "i.png": lazy(() => png(4, deflatedZeros())) },
-    says: "i.png is damaged",
-    seconds: 120,
-  }),
-  "a heightmap that inflates past its pixels": refused({
-    rules: heightmap("i.png"),
-    files: { "i.png": lazy(() => png(4, deflatedZeros())) },
-    says: "i.png is damaged",
-    seconds: 120,
-  }),
-  "a circle of a billion sides": refused({
-    rules: bridge("sweep(span.path, circle(1m, 1000000000))"),
-    says: "256 sides",
-  }),
-  "a picture of ten million cells": refused({
-    rules: "flower F {}",
-    command: "render a.way -o out.png --count 10000000",
-    says: "do not fit",
-  }),
-  "a pipe in place of a killed build's journal": refused({
-    rules: "flower F {}",
-    files: { "out/.wayside-journal": (path) => execFileSync("mkfifo", [path]) },
-    says: "not a plain file",
-    mayBuild: true,
-  }),
-};
-
-for (const [name, run] of Object.entries(hostile)) test(`it withstands ${name}`, run);
-
-test("a file is compiled once, however many ways imports lead to it", (t) => {
-  const shop = workshop(t);
-  for (let depth = 0; depth <= 50; ++depth) {
-    const imports = depth < 50 ? lines(2, (i) => `import "./${depth + 1}-${i}.way"`) : "";
-    shop.fill({ [`${depth}-0.way`]: imports, [`${depth}-1.way`]: imports });
-  }
-  shop.shell(`ulimit -v ${memoryInKiB}; timeout 20 wayside check 0-0.way`);
-});
-
-const readers = {
-  "x.way": (file) => `import "./${file}"`,
-  "x.json": network,
-  "x.osm": network,
-  "x.osm.pbf": network,
-  "x.png": texture,
-  "x.raw": heightmap,
-  "x.tif": survey,
-  "x.asc": survey,
-  "x.glb": model,
-};
-
-for (const [file, rules] of Object.entries(readers)) {
-  const says = `${file}: it is not a plain file`;
-  const pipe = (path) => execFileSync("mkfifo", [path]);
-  const device = (path) => fs.symlinkSync("/dev/zero", path);
-  test(`${file} may not be a pipe`, refused({ rules: rules(file), files: { [file]: pipe }, says }));
-  test(
-    `${file} may not be a device`,
-    refused({ rules: rules(file), files: { [file]: device }, says }),
-  );
-}

@@ -4,6 +4,8 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+import playwright from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const program = process.env.WAYSIDE_PROGRAM ?? join(root, "build/wayside");
@@ -37,4 +39,21 @@ export function chromium() {
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     args: ["--enable-unsafe-swiftshader"],
   };
+}
+
+/** An empty page in Chromium that has run a script, and can fetch the files of a folder. */
+export async function pageWith(test, folder, contents) {
+  const browser = await playwright.chromium.launch(chromium());
+  test.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.route("**/*", (route) => {
+    const { pathname } = new URL(route.request().url());
+    return route.fulfill(
+      pathname === "/" ? { contentType: "text/html", body: "" } : { path: folder + pathname },
+    );
+  });
+  await page.goto("http://localhost/");
+  const bundle = buildSync({ stdin: { contents, resolveDir: root }, bundle: true, write: false });
+  await page.addScriptTag({ content: bundle.outputFiles[0].text });
+  return page;
 }

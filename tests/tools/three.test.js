@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { buildSync } from "esbuild";
-import playwright from "playwright-core";
-import { chromium, project, root } from "./support.js";
+import { pageWith, project } from "./support.js";
 
 const measure = `
   import { Box3 } from "three";
@@ -21,24 +19,7 @@ const measure = `
 
 test("three.js finds the manifest's triangles and bounds in each chunk", async (t) => {
   const files = project(t);
-  const browser = await playwright.chromium.launch(chromium());
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  await page.route("**/*", (route) => {
-    const { pathname } = new URL(route.request().url());
-    return route.fulfill(
-      pathname === "/" ? { contentType: "text/html", body: "" } : { path: files.folder + pathname },
-    );
-  });
-  await page.goto("http://localhost/");
-  const bundle = buildSync({
-    stdin: { contents: measure, resolveDir: root },
-    bundle: true,
-    write: false,
-    format: "esm",
-  });
-  await page.addScriptTag({ content: bundle.outputFiles[0].text, type: "module" });
-  await page.waitForFunction(() => globalThis.measure);
+  const page = await pageWith(t, files.folder, measure);
 
   for (const target of ["any", "web"]) {
     files.run("build", "world.way", "-o", target, "--target", target);

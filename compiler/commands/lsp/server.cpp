@@ -3,7 +3,6 @@
 #include "compiler/commands/lsp/protocol.hpp"
 #include "compiler/commands/lsp/symbols.hpp"
 #include "compiler/commands/reporting.hpp"
-
 #include "compiler/commands/text_files.hpp"
 #include "compiler/lower/literals.hpp"
 #include "compiler/syntax/format.hpp"

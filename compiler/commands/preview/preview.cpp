@@ -7,7 +7,6 @@
 #include "compiler/commands/preview/live_world.hpp"
 #include "compiler/commands/preview/page.hpp"
 #include "compiler/commands/reporting.hpp"
-
 #include "compiler/commands/text_files.hpp"
 #include "runtime/formats/files.hpp"
 #include "runtime/formats/json_depth.hpp"
