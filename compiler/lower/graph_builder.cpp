@@ -4,36 +4,48 @@
 
 #include <algorithm>
 
+#include "runtime/geometry/chance.hpp"
+
 namespace wayside {
 namespace {
 
 constexpr int height_limit = 1000;  // a kernel recurses this deep
+constexpr std::size_t usual_nodes = 4096;
 
-/// Equal for nodes that are sure to have equal values.
-std::string fingerprint(const Node& node) {
-  std::string bytes;
-  bytes.reserve(64 + sizeof(NodeId) * node.arguments.size());
-  const auto append = [&](const auto&... fields) {
-    const auto one = [&](const auto& field) {
-      const auto raw = std::bit_cast<std::array<char, sizeof(field)>>(field);
-      bytes.append(raw.data(), raw.size());
-    };
-    (one(fields), ...);
-  };
-  const Type& type = node.type;
-  append(node.form, type.base, type.dimension, type.depth, type.optional, type.kinds, node.value,
-         node.input, Value::of(node.op), node.loop);
-  for (const NodeId argument : node.arguments) append(argument);
-  return bytes;
+/// A folded node is still known by the call that it was.
+std::pair<Form, Key> head_as_written(const Node& node) {
+  if (node.op != nullptr) return {Form::call, std::bit_cast<Key>(node.op)};
+  return {node.form, std::bit_cast<Key>(node.value)};
+}
+
+const std::vector<NodeId>& arguments_as_written(const Node& node) {
+  return node.form == Form::constant ? node.folded : node.arguments;
 }
 
 }  // namespace
 
+std::size_t GraphBuilder::Hash::operator()(const Node& node) const {
+  const auto [form, head] = head_as_written(node);
+  // A sum of products is quick, and one mix at the end spreads it.
+  constexpr Key prime = 0x100000001b3;
+  Key sum = static_cast<Key>(form) + prime * (static_cast<Key>(node.input) + prime * node.loop);
+  for (const NodeId argument : arguments_as_written(node)) sum = sum * prime + argument;
+  return mix_keys(head, sum);
+}
+
+bool GraphBuilder::Alike::operator()(NodeId id, const Node& node) const {
+  const Node& known = (*nodes)[id];
+  return head_as_written(known) == head_as_written(node) && known.type == node.type &&
+         known.input == node.input && known.loop == node.loop &&
+         arguments_as_written(known) == arguments_as_written(node);
+}
+
 GraphBuilder::GraphBuilder(Program& program, const Operators& operators)
-    : program_(program), operators_(operators) {
+    : program_(program),
+      operators_(operators),
+      shared_(2 * usual_nodes, {&program.nodes}, {&program.nodes}) {
   for (const Operator& op : operators) by_name_.emplace(op.name, &op);
-  constexpr std::size_t usual_nodes = 4096;
-  shared_.reserve(usual_nodes);
+
   program.nodes.reserve(usual_nodes);
   add({});
 }
@@ -102,8 +114,7 @@ NodeId GraphBuilder::widen(NodeId id, const Type& type) {
 NodeId GraphBuilder::add(Node node) {
   if (std::ranges::count(node.arguments, invalid) > 0) return invalid;
   const auto id = static_cast<NodeId>(program_.nodes.size());
-  if (const auto [twin, is_new] = shared_.try_emplace(fingerprint(node), id); !is_new)
-    return twin->second;
+  if (const auto twin = shared_.find(node); twin != shared_.end()) return *twin;
 
   find_dependencies(node);
   if (node.form == Form::call) fold(node, id);
@@ -114,6 +125,7 @@ NodeId GraphBuilder::add(Node node) {
   }
   heights_.push_back(height);
   program_.nodes.push_back(std::move(node));
+  shared_.insert(id);
   return id;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
 
 #include <unordered_map>
 
@@ -43,16 +43,30 @@ class GraphBuilder {
   [[nodiscard]] const Diagnostic* certain_fault(NodeId id) const;
 
  private:
+  /// These two take nodes and their numbers. Nodes that are alike are sure to have equal values.
+  struct Hash {
+    std::size_t operator()(const Node& node) const;
+    std::size_t operator()(NodeId id) const { return (*this)((*nodes)[id]); }
+
+    const std::vector<Node>* nodes;
+  };
+  struct Alike {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name
+
+    bool operator()(NodeId id, const Node& node) const;
+    bool operator()(NodeId a, NodeId b) const { return a == b; }
+
+    const std::vector<Node>* nodes;
+  };
+
   void find_dependencies(Node& node) const;
   void fold(Node& node, NodeId id);
 
   Program& program_;
   const Operators& operators_;
   std::unordered_multimap<std::string_view, const Operator*> by_name_;
-  /// Flat and with its hashes, since a large library outgrows the processor's cache.
-  tsl::robin_map<std::string, NodeId, std::hash<std::string>, std::equal_to<>,
-                 std::allocator<std::pair<std::string, NodeId>>, true>
-      shared_;
+  /// Small, since a large library outgrows the processor's cache: only numbers, and their hashes.
+  tsl::robin_set<NodeId, Hash, Alike, std::allocator<NodeId>, true> shared_;
   std::map<std::pair<std::string_view, const Source*>, const Text*> texts_;
   std::unordered_map<NodeId, Diagnostic> faults_;
   std::vector<int> heights_;

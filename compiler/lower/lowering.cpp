@@ -86,7 +86,8 @@ void Lowering::lower_file(const std::string& requested) {
 
 NodeId Lowering::once(const Subject& subject, std::string_view name, const Location& used_at,
                       const std::function<NodeId()>& work) {
-  if (const auto done = finished_.find(subject); done != finished_.end()) return done->second;
+  Finished& finished = subject.first != nullptr ? subject.first->finished : finished_;
+  if (const auto done = finished.find(subject.second); done != finished.end()) return done->second;
   auto step = std::ranges::find(in_progress_, subject, &decltype(in_progress_)::value_type::first);
   if (step != in_progress_.end()) {
     std::vector<std::string_view> cycle;
@@ -100,7 +101,7 @@ NodeId Lowering::once(const Subject& subject, std::string_view name, const Locat
   count_step(used_at);
   const NodeId node = work();
   in_progress_.pop_back();
-  finished_.emplace(subject, node);
+  finished.emplace(subject.second, node);
   return node;
 }
 

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <bit>
 #include <functional>
 #include <set>
 
 #include "compiler/lower/graph_builder.hpp"
 #include "compiler/lower/overloads.hpp"
 #include "compiler/lower/scope.hpp"
-#include "runtime/geometry/chance.hpp"
 
 namespace wayside {
 
@@ -48,12 +46,7 @@ class Lowering {
   };
 
   // lowering.cpp: the whole run, memory of finished work, and mistakes
-  using Subject = std::pair<const void*, const Syntax*>;
-  struct SubjectHash {
-    std::size_t operator()(const Subject& subject) const {
-      return mix_keys(std::bit_cast<Key>(subject.first), std::bit_cast<Key>(subject.second));
-    }
-  };
+  using Subject = std::pair<Instance*, const Syntax*>;
   NodeId once(const Subject& subject, std::string_view name, const Location& used_at,
               const std::function<NodeId()>& work);
   NodeId definition(const Syntax& value, std::string_view name, const Scope& scope,
@@ -143,7 +136,7 @@ class Lowering {
       constraints_;
 
   Site site_;
-  tsl::robin_map<Subject, NodeId, SubjectHash> finished_;
+  Finished finished_;  ///< What belongs to no rule.
   std::vector<std::pair<Subject, std::string_view>> in_progress_;
   std::set<const Syntax*> called_;
   std::set<std::tuple<const Source*, std::uint32_t, std::string>> reported_;

@@ -165,6 +165,7 @@ void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const 
 
 void Lowering::finish(Instance& instance) {
   Rule& rule = *instance.rule;
+  rule.properties.reserve(instance.top->declarations.size());
   for (const auto& [name, declaration] : instance.top->declarations) {
     const NodeId node = property(instance, name, rule.location);
     const Location& location = declaration.setter->values.at(name)->location;

@@ -1,11 +1,25 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
+#include <bit>
+
 #include "compiler/lower/modules.hpp"
+#include "runtime/geometry/chance.hpp"
 #include "runtime/graph/program.hpp"
 
 namespace wayside {
 
 struct Layer;
+
+struct AddressHash {
+  std::size_t operator()(const void* address) const {
+    return mix_keys(0, std::bit_cast<Key>(address));
+  }
+};
+
+/// The node of each piece of syntax that has been lowered.
+using Finished = tsl::robin_map<const Syntax*, NodeId, AddressHash>;
 
 /// A rule being specialised. Its layers' expressions are all read with it as their own rule, which
 /// is what makes binding late.
@@ -13,6 +27,7 @@ struct Instance {
   Rule* rule;
   const Layer* top;
   const Instance* creator;  ///< The rule in whose property it is written, if it has no name.
+  Finished finished = {};
 };
 
 /// A function's parameter or a loop's variable.

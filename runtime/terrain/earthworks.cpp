@@ -216,9 +216,13 @@ void Earthworks::apply(std::uint32_t index, Demands& demands) const {
   for (int row = from.y(); row <= to.y(); ++row) {
     // Counted from the pad's own first column, so that every patch rounds alike.
     const Eigen::Vector2f start = pad.local(lattice_.position(low.x(), row)).cast<float>();
-    std::size_t at = demands.index(from.x() - first.x(), row - first.y());
-    for (int column = from.x(); column <= to.x(); ++column, ++at) {
-      const auto steps = static_cast<float>(column - low.x());
+    const std::size_t west = demands.index(from.x() - first.x(), row - first.y());
+    const int skipped = from.x() - low.x();
+    const int count = to.x() - from.x() + 1;
+#pragma omp simd
+    for (int column = 0; column < count; ++column) {
+      const std::size_t at = west + static_cast<std::size_t>(column);
+      const auto steps = static_cast<float>(skipped + column);
       const float across = start.x() + step.x() * steps;
       const float along = start.y() + step.y() * steps;
       const float on_across = std::min(std::max(across, -level.x()), level.x());
