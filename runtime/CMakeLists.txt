@@ -4,7 +4,6 @@ wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE wayside_found::polycli
 target_include_directories(wayside_geometry SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 wayside_layer(runtime/terrain USES wayside_geometry PRIVATE TBB::tbb)
-target_compile_options(wayside_terrain PRIVATE -fopenmp-simd)
 wayside_layer(runtime/streets USES wayside_geometry PRIVATE TBB::tbb)
 wayside_layer(runtime/roads USES wayside_terrain wayside_schema PRIVATE TBB::tbb)
 wayside_layer(runtime/shapes USES wayside_geometry wayside_graph)

@@ -1,7 +1,6 @@
 #include "runtime/build/baking.hpp"
 
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include "runtime/formats/images.hpp"
 #include "runtime/geometry/vectors.hpp"
@@ -31,8 +30,7 @@ std::vector<double> sample_tile(const Program& program, std::uint64_t seed, cons
       failures[row] = std::current_exception();
     }
   };
-  // The material is locked meanwhile, so this thread must not take up a chunk that wants it.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, side, sample_row); });
+  tbb::parallel_for(std::size_t{0}, side, sample_row);
   rethrow_first(failures);
   return values;
 }

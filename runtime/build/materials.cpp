@@ -33,9 +33,8 @@ void Materials::load(const Material* material) const {
   const auto found = by_material_.find(material);
   if (found == by_material_.end()) return;
   Entry& entry = *found->second;
-  const std::scoped_lock lock(entry.mutex);
-  if (!entry.is_loaded) evaluate(entry);
-  entry.is_loaded = true;
+  // A thread that needs it meanwhile helps to bake it.
+  tbb::collaborative_call_once(entry.loaded, [&] { evaluate(entry); });
 }
 
 const Material* Materials::with_texture(const Material& material, Texture texture) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tbb/collaborative_call_once.h>
+
 #include <functional>
 #include <map>
 #include <mutex>
@@ -32,8 +34,7 @@ class Materials {
  private:
   struct Entry : Material {
     const Rule* rule = nullptr;
-    std::mutex mutex;
-    bool is_loaded = false;
+    tbb::collaborative_once_flag loaded;
     std::array<std::optional<Texture>, 2> images;
   };
 

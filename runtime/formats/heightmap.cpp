@@ -126,20 +126,20 @@ std::string write_heightmap(const Heightfield& field, const HeightmapFormat& for
   const double rounding = std::min(
       0.5, std::max(std::abs(format.lowest), std::abs(format.highest)) * 0x1p-23 * per_metre);
   tbb::parallel_for(0, field.rows, [&](int row) {
-    // Copies, since writing a byte might for all the compiler knows change the originals.
-    const auto [lowest, scale, greatest] =
-        std::tuple(format.lowest, per_metre, format.levels() - 1);
-    const auto [high, low] =
-        format.is_big_endian ? std::pair(0UL, width - 1) : std::pair(width - 1, 0UL);
-    char* at = &bytes[field.index(0, file_row(row, field.rows, format)) * width];
-    for (const float height :
-         std::span(&field.heights[field.index(0, row)], static_cast<std::size_t>(field.columns))) {
-      const auto value =
-          static_cast<int>(std::clamp((height - lowest) * scale + rounding, 0.0, greatest));
-      at[high] = static_cast<char>(value / 256);
-      at[low] = static_cast<char>(value % 256);
-      at += width;
-    }
+    const Eigen::Map<const Eigen::ArrayXf> heights(&field.heights[field.index(0, row)],
+                                                   field.columns);
+    Eigen::ArrayXi values = ((heights.cast<double>() - format.lowest) * per_metre + rounding)
+                                .max(0.0)
+                                .min(format.levels() - 1)
+                                .cast<int>();
+    const auto put = [&]<class Sample>(const Eigen::Array<Sample, Eigen::Dynamic, 1>& samples) {
+      std::memcpy(&bytes[field.index(0, file_row(row, field.rows, format)) * width], samples.data(),
+                  field.index(0, 1) * width);
+    };
+    if (width == 1) return put(values.cast<std::uint8_t>().eval());
+    if (format.is_big_endian != (std::endian::native == std::endian::big))
+      values = values.unaryExpr([](int value) { return value % 256 * 256 + value / 256; });
+    put(values.cast<std::uint16_t>().eval());
   });
   if (format.container != HeightmapFormat::png) return bytes;
   return encode_grey_png({field.columns, field.rows, format.bits, std::move(bytes)});

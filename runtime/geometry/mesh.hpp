@@ -29,9 +29,11 @@ inline Rgba vertex_colour(const Light& light) {
 
 /// Triangles as they will be written: floats in glTF's axes, measured from `origin`.
 struct Mesh {
+  /// Of a triangle: far above what rounding leaves, and below any real one.
+  static constexpr float least_aspect = 1e-6F;
+
   /// Whether a triangle has an area, and its front towards a normal of about unit length.
   static bool faces(const Float3& a, const Float3& b, const Float3& c, const Float3& normal) {
-    constexpr float least_aspect = 1e-6F;  // far above what rounding leaves, and below any real one
     const Float3 p = b - a;
     const Float3 q = c - a;
     return p.cross(q).dot(normal) > least_aspect * (p.squaredNorm() + q.squaredNorm());

@@ -91,51 +91,112 @@ void add_side(const Loft& loft, const Rings& rings, std::size_t last, std::size_
   mesh.add_grid(frames.size(), columns);
 }
 
-/// The same in half the time, for a post or a beam with flat faces, which most of a bridge is.
-void add_straight_sides(const Loft& loft, const Rings& rings, Mesh& mesh) {
-  const std::size_t count = loft.section->corners.size();
-  const Wrap start = wrap_of(loft, mesh);
-  Wrap end = start;
-  end.along = static_cast<float>(plan(loft.frames[1].centre - loft.frames[0].centre).norm());
-  std::uint32_t next = mesh.grow(4 * count);
-  std::size_t index = mesh.indices.size();
-  mesh.indices.resize(index + 6 * count);
-  float round = 0;
-  for (std::size_t last = count; last > 0; --last, next += 4) {
-    const std::array<Float3, 4> quad = {rings.at(0, last), rings.at(0, last - 1), rings.at(1, last),
-                                        rings.at(1, last - 1)};
-    const Float3 side = quad[0] - quad[1];
-    const Float3 normal = unit((quad[3] - quad[0]).cross(side));
-    const float width = side.norm();
-    const bool is_upright = std::abs(side.y()) > 0.9F * width;
-    for (std::size_t i = 0; i < 4; ++i) {
-      mesh.positions[next + i] = quad[i];
-      mesh.normals[next + i] = normal;
-      mesh.uvs[next + i] =
-          (i < 2 ? start : end).uv(quad[i], is_upright, i % 2 == 0 ? round : round + width);
-    }
-    round += width;
-    const auto add = [&](std::uint32_t b, std::uint32_t c) {
-      if (!Mesh::faces(quad[0], quad[b], quad[c], normal)) return;
-      for (const std::uint32_t corner : {next, next + b, next + c}) mesh.indices[index++] = corner;
-    };
-    add(1, 3);
-    add(3, 2);
+/// Where a cap's texture lies.
+Float2 cap_uv(const Frame& frame, const Vec2& corner) {
+  return corner.cwiseProduct(Vec2(frame.x.norm(), -frame.y.norm())).cast<float>();
+}
+
+bool is_box(const Loft& loft) {
+  constexpr std::array<Triangle, 2> cap = {{{0, 1, 2}, {0, 2, 3}}};
+  return loft.frames.size() == 2 && !loft.section->is_round &&
+         std::ranges::equal(loft.section->cap, cap);
+}
+
+/// A vector for each face of a box, side by side so that one instruction works on several.
+struct Lanes {
+  using Numbers = Eigen::Array<float, 8, 1>;
+
+  Numbers x;
+  Numbers y;
+  Numbers z;
+
+  Lanes operator-(const Lanes& other) const { return {x - other.x, y - other.y, z - other.z}; }
+  [[nodiscard]] Numbers dot(const Lanes& other) const {
+    return x * other.x + y * other.y + z * other.z;
   }
-  mesh.indices.resize(index);
+  [[nodiscard]] Lanes cross(const Lanes& other) const {
+    return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
+  }
+};
+
+/// What sides and caps would give, several times sooner. Most of a bridge is posts and beams.
+void add_box(const Loft& loft, const Rings& rings, Mesh& mesh) {
+  constexpr std::size_t faces = 6;
+  // For each corner of a face, which of the box's it is: on the four sides, then on the two caps.
+  constexpr std::array<std::array<std::size_t, 8>, 4> corners = {{{0, 3, 2, 1, 0, 4, 0, 0},
+                                                                  {3, 2, 1, 0, 1, 7, 0, 0},
+                                                                  {4, 7, 6, 5, 3, 5, 0, 0},
+                                                                  {7, 6, 5, 4, 2, 6, 0, 0}}};
+  const std::span<const Float3, 8> points(&rings.at(0, 0), 8);
+  const auto lanes_of = [&](const std::array<std::size_t, 8>& numbers) {
+    Lanes lanes;
+    for (int i = 0; i < 8; ++i) {
+      const Float3& point = points[numbers[static_cast<std::size_t>(i)]];
+      std::tie(lanes.x[i], lanes.y[i], lanes.z[i]) = std::tuple(point.x(), point.y(), point.z());
+    }
+    return lanes;
+  };
+  const Lanes origin = lanes_of(corners[0]);
+  const Lanes across = lanes_of(corners[1]) - origin;
+  const Lanes along = lanes_of(corners[2]) - origin;
+  const Lanes diagonal = lanes_of(corners[3]) - origin;
+  const Lanes front = across.cross(diagonal);
+  const Lanes::Numbers areas =
+      front.dot(front).unaryExpr([](float value) { return std::sqrt(value); });
+  const Lanes::Numbers per_area = 1 / areas.max(1e-15F);
+  const Lanes::Numbers widths =
+      across.dot(across).unaryExpr([](float value) { return std::sqrt(value); });
+  const std::array<Lanes::Numbers, 2> spare_areas = {
+      areas - Mesh::least_aspect * (across.dot(across) + diagonal.dot(diagonal)),
+      diagonal.cross(along).dot(front) * per_area -
+          Mesh::least_aspect * (diagonal.dot(diagonal) + along.dot(along))};
+
+  std::array<Wrap, 2> wraps = {wrap_of(loft, mesh), wrap_of(loft, mesh)};
+  wraps[1].along = static_cast<float>(plan(loft.frames[1].centre - loft.frames[0].centre).norm());
+  std::array<std::uint32_t, 6 * faces> indices;
+  std::size_t index_count = 0;
+  std::uint32_t next = mesh.grow(4 * faces);
+  float round = 0;
+#pragma GCC unroll 6
+  for (std::size_t face = 0; face < faces; ++face, next += 4) {
+    const auto lane = static_cast<Eigen::Index>(face);
+    const Float3 normal =
+        areas[lane] > 1e-15F
+            ? Float3(Float3(front.x[lane], front.y[lane], front.z[lane]) * per_area[lane])
+            : Float3::UnitY();
+    const bool is_upright = std::abs(across.y[lane]) > 0.9F * widths[lane];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) {
+      const std::size_t corner = corners[i][face];
+      mesh.positions[next + i] = points[corner];
+      mesh.normals[next + i] = normal;
+      mesh.uvs[next + i] = face < 4
+                               ? wraps[i / 2].uv(points[corner], is_upright,
+                                                 i % 2 == 0 ? round : round + widths[lane])
+                               : cap_uv(loft.frames[face - 4], loft.section->corners[corner % 4]);
+    }
+    round += widths[lane];
+    const auto add = [&](std::size_t half, std::uint32_t b, std::uint32_t c) {
+      if (!(spare_areas[half][lane] > 0)) return;
+      for (const std::uint32_t corner : {next, next + b, next + c}) indices[index_count++] = corner;
+    };
+    add(0, 1, 3);
+    add(1, 3, 2);
+  }
+  mesh.indices.insert(mesh.indices.end(), indices.data(), indices.data() + index_count);
 }
 
 void add_cap(const Loft& loft, const Rings& rings, bool is_start, Mesh& mesh) {
   const std::size_t number = is_start ? 0 : loft.frames.size() - 1;
   const Frame& frame = loft.frames[number];
   const Float3 normal = unit(gltf_from_map(frame.x.cross(frame.y) * (is_start ? 1 : -1)));
-  const Vec2 scale(frame.x.norm(), -frame.y.norm());
+
   const std::span<const Vec2> corners = loft.section->corners;
   const std::uint32_t first = mesh.grow(corners.size());
   for (std::size_t i = 0; i < corners.size(); ++i) {
     mesh.positions[first + i] = rings.at(number, i);
     mesh.normals[first + i] = normal;
-    mesh.uvs[first + i] = corners[i].cwiseProduct(scale).cast<float>();
+    mesh.uvs[first + i] = cap_uv(frame, corners[i]);
   }
   std::size_t index = mesh.indices.size();
   mesh.indices.resize(index + 3 * loft.section->cap.size());
@@ -152,11 +213,11 @@ void add_cap(const Loft& loft, const Rings& rings, bool is_start, Mesh& mesh) {
 
 void add_loft(const Loft& loft, Mesh& mesh) {
   const Rings rings(loft, mesh.origin);
+  if (is_box(loft)) return add_box(loft, rings, mesh);
   const std::size_t count = loft.section->corners.size();
   if (loft.section->is_round) {
     add_side(loft, rings, count, count + 1, 0, mesh);
-  } else if (loft.frames.size() == 2) {
-    add_straight_sides(loft, rings, mesh);
+
   } else {
     float round = 0;
     for (std::size_t last = count; last > 0; --last) {

@@ -219,7 +219,9 @@ void Earthworks::apply(std::uint32_t index, Demands& demands) const {
     const std::size_t west = demands.index(from.x() - first.x(), row - first.y());
     const int skipped = from.x() - low.x();
     const int count = to.x() - from.x() + 1;
-#pragma omp simd
+#ifndef __clang__
+#pragma GCC ivdep  // the six arrays do not overlap
+#endif
     for (int column = 0; column < count; ++column) {
       const std::size_t at = west + static_cast<std::size_t>(column);
       const auto steps = static_cast<float>(skipped + column);

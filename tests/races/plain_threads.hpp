@@ -20,7 +20,6 @@ namespace tbb {
 namespace this_task_arena {
 inline int max_concurrency() { return 3; }
 void enqueue(const auto& work) { work(); }
-void isolate(const auto& work) { work(); }
 }  // namespace this_task_arena
 
 class task_group {
@@ -89,6 +88,17 @@ class enumerable_thread_specific {
   std::mutex mutex_;
   std::map<std::thread::id, T> items_;
 };
+
+struct collaborative_once_flag {
+  std::mutex mutex;
+  bool is_done = false;
+};
+
+void collaborative_call_once(collaborative_once_flag& flag, const auto& work) {
+  const std::scoped_lock lock(flag.mutex);
+  if (!flag.is_done) work();
+  flag.is_done = true;
+}
 
 struct global_control {
   enum parameter { max_allowed_parallelism };
