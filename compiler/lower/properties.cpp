@@ -12,6 +12,11 @@ bool is_whole(const Declaration& declaration) {
   return (*declaration.param)[1].text().find("whole") != std::string_view::npos;
 }
 
+/// Whether it names nothing, and so means the same in any rule.
+bool is_plain(const Syntax& syntax) {
+  return syntax.tag != Tag::name && std::ranges::all_of(syntax.children, is_plain);
+}
+
 std::vector<std::string> property_names(const Layer& layer) {
   std::vector<std::string> names;
   for (const auto& [name, declaration] : layer.declarations) names.emplace_back(name);
@@ -31,6 +36,8 @@ NodeId Lowering::property(Instance& self, std::string_view name, const Location&
   return once({&self, declaration.param}, name, used_at, [&] {
     const Layer& layer = *declaration.setter;
     const Syntax& syntax = *layer.values.at(name);
+    if (layer.owner != &self && is_plain(syntax) && is_plain((*declaration.param)[3]))
+      return property(*layer.owner, name, used_at);
     Site outer = std::exchange(site_, {.self = &self});
     site_.is_inherited = &layer != self.top;
     NodeId value = definition(syntax, name, layer.scope_for(self), used_at, is_whole(declaration));

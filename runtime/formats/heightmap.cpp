@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <bit>
+#include <cstring>
+
 #include "runtime/formats/files.hpp"
 #include "runtime/formats/images.hpp"
 #include "runtime/schema/diagnostic.hpp"

@@ -1,10 +1,11 @@
 #include "runtime/roads/footprint.hpp"
 
-#include "runtime/geometry/region.hpp"
 #include "runtime/roads/kerb_corners.hpp"
 
 namespace wayside {
 namespace {
+
+constexpr double hairline = 0.01;  // the seams between shapes would look like corners
 
 /// Every point of the edge has a free disc of this radius beside it, so sidewalks never collide.
 double free_radius(const Junction& junction, std::span<const Road> roads) {
@@ -153,8 +154,7 @@ std::optional<Ring> simple_footprint(const Junction& junction, std::span<const R
   return std::move(rounded.ring);
 }
 
-std::vector<Ring> general_footprint(const Junction& junction, std::span<const Road> roads,
-                                    int attempt) {
+Region general_footprint(const Junction& junction, std::span<const Road> roads) {
   std::vector<Ring> shapes;
   for (const Piece& piece : junction.pieces) {
     const Road& road = roads[piece.road];
@@ -172,7 +172,6 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
     if (partner != nullptr) shapes.push_back(elbow(end, *partner));
     if (partner != nullptr && junction.pieces.size() == 2) add_taper(end, *partner, shapes);
   }
-  constexpr double hairline = 0.01;  // the seams between shapes would look like corners
   Region region(shapes, hairline);
   std::vector<Ring> fillets;
   for (const Ring& ring : region.rings()) {
@@ -182,7 +181,12 @@ std::vector<Ring> general_footprint(const Junction& junction, std::span<const Ro
     std::ranges::move(rounded.fillets, std::back_inserter(fillets));
   }
   region.add(fillets);
-  return region.closed(free_radius(junction, roads) + 0.013 * attempt, 2 * hairline);
+  return region;
+}
+
+std::vector<Ring> without_narrow_gaps(const Region& footprint, const Junction& junction,
+                                      std::span<const Road> roads) {
+  return footprint.closed(free_radius(junction, roads) + 0.013 * junction.attempt, 2 * hairline);
 }
 
 }  // namespace wayside

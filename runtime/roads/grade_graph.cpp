@@ -169,9 +169,9 @@ std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<cons
     return causes[node] < links_.size() ? links_[causes[node]].other(node)
                                         : steps[step_at(node)].below;
   };
-  std::vector<std::size_t> walks(size());
+  std::vector<std::uint32_t> walks(size());
   std::vector<Loop> loops;
-  for (std::size_t walk = 0; loops.empty();) {
+  for (std::uint32_t walk = 0; loops.empty();) {
     Queue open;
     for (std::size_t i = 0; i < steps.size(); ++i) {
       const auto [below, above, rise] = steps[i];
@@ -185,7 +185,7 @@ std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<cons
       return !is_fixed[node];
     });
 
-    const std::size_t earlier_walks = walk;
+    const std::uint32_t earlier_walks = walk;
     for (const Step& step : steps) {
       std::uint32_t at = step.above;
       for (++walk; causes[at] != no_link && walks[at] <= earlier_walks; at = cause_of(at))

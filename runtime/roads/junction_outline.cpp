@@ -183,14 +183,16 @@ Key outline_key(const Junction& junction, std::span<const Road> roads) {
 }
 
 void triangulate_junction(Junction& junction, std::span<const Road> roads) {
-  const int attempt = junction.attempt;
   if (const std::optional<Ring> ring = simple_footprint(junction, roads);
       ring && fill(junction, roads, {*ring}))
     return;
-  if (fill(junction, roads, general_footprint(junction, roads, attempt)) || attempt == 0) return;
+  const Region footprint = general_footprint(junction, roads);
+  if (fill(junction, roads, without_narrow_gaps(footprint, junction, roads)) ||
+      junction.attempt == 0)
+    return;
   // Longer trims do not help where two arms run on side by side, nearer than another's sidewalks.
   junction.is_cramped = true;
-  fill(junction, roads, general_footprint(junction, roads, attempt));
+  fill(junction, roads, without_narrow_gaps(footprint, junction, roads));
 }
 
 }  // namespace wayside

@@ -62,7 +62,7 @@ RACES = {
     "flowers": Race("{:,} flowers, all different", peer_worlds.flowers, Bar(3, 4), [10_000], 1000),
     "meadow": Race("A meadow of {:,}", peer_worlds.meadow, Bar(4, 8), [100_000, 1_000_000], 10_000),
     "roads": Race("A grid of {:,} km of road", peer_worlds.roads, Bar(2, 4), [400, 40], 40),
-    "bridges": Race("{:,} three-arch bridges", peer_worlds.bridges, Bar(2, 4), [1000], 100),
+    "bridges": Race("{:,} three-arch bridges", peer_worlds.bridges, Bar(2, 4), [1000], 1000),
 }
 EXPORT_BAR, CITY_BAR, THREADS_BAR, START_BAR = Bar(50, 100), Bar(2, 4), Bar(1.6, 1.8), Bar(100, 200)
 LARGE_BUILDS: list[tuple[str, Workload, int]] = [
@@ -183,7 +183,7 @@ def print_tables(bench: Bench) -> bool:
         table(
             "Against Blender's evaluation and export",
             "The export runs once. Each size is that of the table above, divided by ten until "
-            "Blender exports it in under about 20 s. Its meadow is exported with no terrain.",
+            "Blender exports it in under a minute. Its meadow is exported with no terrain.",
             ["Share", "Wayside", "Blender"],
             [blender_row(name, race.export_size, True) for name, race in RACES.items()],
         ),
