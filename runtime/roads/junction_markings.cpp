@@ -75,8 +75,13 @@ class JunctionPainter {
       const Vec3 normal = raised(-from.heading * from.grade, 1);
       for (const Vec3& point : part)
         mesh.add_vertex(point + Vec3(0, 0, paint_lift), normal, {point.x(), -point.y()});
-      for (std::uint32_t next = first + 2; next < mesh.vertex_count(); ++next)
-        mesh.add_triangle(first, next - 1, next);
+      for (std::uint32_t next = first + 2; next < mesh.vertex_count(); ++next) {
+        // A sliver along the paving's edge would round to beyond it.
+        constexpr double least_area = 1e-4;  // square metres
+        if (cross(plan(part[next - 1 - first] - part[0]), plan(part[next - first] - part[0])) >
+            2 * least_area)
+          mesh.add_triangle(first, next - 1, next);
+      }
     }
   }
 

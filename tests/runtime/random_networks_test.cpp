@@ -127,6 +127,10 @@ TEST_F(RandomNetworks, ArePavedWithoutFault) {
 
 TEST_F(RandomNetworks, ASharpTurnKeepsItsOuterPaving) { expect_no_fault(2097); }
 
+TEST_F(RandomNetworks, PaintEndsWhereAJunctionDoes) {
+  for (const int seed : {4596, 5711, 6501}) expect_no_fault(seed);
+}
+
 TEST_F(RandomNetworks, ASidewalkThatGoesRoundADeadEndKeepsOffTheRoadBesideIt) {
   for (const int seed : {1875, 1991, 4664, 6411, 7824}) expect_no_fault(seed);
 }
