@@ -183,6 +183,7 @@ class Untangler {
   }
 
   void give_up(const Encounter& encounter) {
+    if (put_off_.contains(&encounter)) return;
     if (encounter.crossing != nullptr && !encounter.is_level()) {
       const auto [lesser, greater] = pieces_at(*encounter.crossing, roads_);
       const bool has_junction = has_shared_point(lesser, roads_, contacts_);
