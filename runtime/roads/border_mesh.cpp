@@ -113,10 +113,9 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
     lower.clear();
     std::ranges::copy_if(near, std::back_inserter(lower), [&](const Pad* pad) {
       // Most are the edge's own surface, going on.
-      const double share = nearest_fraction(pad->centre, plan(points.front().position),
-                                            plan(points.back().position));
-      const EdgePoint& nearest =
-          points[static_cast<std::size_t>(share * (static_cast<double>(points.size()) - 0.01))];
+      const EdgePoint& nearest = *std::ranges::min_element(points, {}, [&](const EdgePoint& point) {
+        return (plan(point.position) - pad->centre).squaredNorm();
+      });
       const double drop =
           nearest.position.z() - pad->height - pad->tilt.dot(pad->local(plan(nearest.position)));
       return std::abs(drop) >= 0.45 && drop >= -3;
