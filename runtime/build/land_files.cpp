@@ -176,7 +176,7 @@ class LandReader {
           fmt::format("this terrain's cells of {:g} may be degrees or metres", lattice.cell.x()),
           "for degrees, set `crs = \"EPSG:4326\"`; for metres, give its `size`");
     }
-    if (frame.unit.x() == 0.3048 && !knows_height_unit_ && !land_.format) {
+    if (std::abs(frame.unit.x() - 0.3048) < 1e-5 && !knows_height_unit_ && !land_.format) {
       throw Fault(
           named_at_,
           "this terrain's coordinates are in feet, and it does not say what its heights are in",

@@ -171,9 +171,12 @@ std::string write_manifest(const Summary& summary, std::span<const ChunkContents
       {"target", summary.target}, {"origin", {summary.origin.x(), summary.origin.y()}}};
   totals.write_into(manifest);
   if (summary.heightmap) manifest["heightmap"] = heightmap_of(*summary.heightmap, summary.target);
-  if (const auto& [crs, zero, unit] = summary.frame; !crs.empty() || !zero.isZero(0))
-    manifest["geography"] = {
-        {"crs", crs}, {"zero", {zero.x(), zero.y()}}, {"unit", {unit.x(), unit.y()}}};
+  if (const MapFrame& frame = summary.frame; !frame.crs.empty() || !frame.zero.isZero(0)) {
+    manifest["geography"] = {{"crs", frame.crs},
+                             {"zero", {frame.zero.x(), frame.zero.y()}},
+                             {"unit", {frame.unit.x(), frame.unit.y()}}};
+    if (frame.is_swapped) manifest["geography"]["swapped"] = true;
+  }
   if (summary.shard) {
     manifest["shard"] = {{"number", summary.shard->number},
                          {"count", summary.shard->count},

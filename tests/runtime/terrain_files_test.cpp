@@ -248,7 +248,7 @@ TEST_F(TerrainFiles, WhatIsAmbiguousIsNamed) {
   EXPECT_THAT(refusal(rule("land.asc")), HasSubstr("may be degrees or metres"));
   write("land.asc", grid(utm, 3, 3));
   EXPECT_THAT(refusal(rule("land.asc", "crs = \"EPSG:4326\"")), HasSubstr("no place on the Earth"));
-  EXPECT_THAT(refusal(rule("land.asc", "crs = \"EPSG:1\"")), HasSubstr("PROJ knows no way"));
+  EXPECT_THAT(refusal(rule("land.asc", "crs = \"EPSG:1\"")), HasSubstr("PROJ does not know"));
   EXPECT_THAT(refusal(rule("land.asc", "range = 0m .. 1m")), HasSubstr("takes no `range`"));
   write("land.hgt", srtm(hill));
   EXPECT_THAT(refusal(rule("land.hgt")), HasSubstr("needs its place in its name"));
