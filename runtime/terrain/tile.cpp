@@ -22,6 +22,25 @@ Light colour_at(const Vec3& position, double upness, const TerrainColours& colou
                static_cast<float>(bareness));
 }
 
+/// At a sharp edge, a vertex's normal may point behind one of its triangles. That triangle gets a
+/// vertex of its own there, with its own normal.
+void crease(Mesh& mesh, std::size_t first_index) {
+  for (std::size_t at = first_index; at < mesh.indices.size(); at += 3) {
+    const std::span corners(&mesh.indices[at], 3);
+    const Float3 apex = mesh.positions[corners[0]];
+    const Float3 front =
+        (mesh.positions[corners[1]] - apex).cross(mesh.positions[corners[2]] - apex);
+    for (std::uint32_t& corner : corners) {
+      if (front.dot(mesh.normals[corner]) > 0) continue;
+      const std::uint32_t shared = std::exchange(corner, mesh.grow(1));
+      mesh.positions[corner] = mesh.positions[shared];
+      mesh.normals[corner] = front.normalized();
+      mesh.uvs[corner] = mesh.uvs[shared];
+      mesh.colours.push_back(mesh.colours[shared]);
+    }
+  }
+}
+
 }  // namespace
 
 void Tile::shape(const Earthworks& earthworks, int tile_column, int tile_row) {
@@ -140,8 +159,10 @@ void Tile::add_to(Mesh& mesh, const TerrainColours& colours) {
       mesh.colours.push_back(vertex_colour(colour_at(position, mesh.normals.back().y(), colours)));
     }
   }
+  const std::size_t first_index = mesh.indices.size();
   add_triangles({0, 0}, {cells, cells}, {0, cells}, mesh);
   add_triangles({cells, cells}, {0, 0}, {cells, 0}, mesh);
+  crease(mesh, first_index);
 }
 
 /// The long side runs from `a` to `b`, with `apex` on its left.
