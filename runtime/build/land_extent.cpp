@@ -48,10 +48,12 @@ std::optional<MapFrame> stated_frame(Kernel& kernel, const Rule& rule, const Box
                 "as in `crs = \"EPSG:4326\", corner = [7.4, 43.7]`");
   }
   return blaming(rule.location_of("crs"), [&] {
-    MapFrame frame{std::string(crs->text)};
-    frame.unit = unit_near(
-        *corner + bounds.sizes().cwiseQuotient(2 * unit_near(*corner, frame.crs)), frame.crs);
-    frame.zero = *corner - bounds.min().cwiseQuotient(frame.unit);
+    // Once to find the middle, and again to be true to scale there.
+    const std::string name(crs->text);
+    const Vec2 middle =
+        frame_around(std::array{*corner}, name, bounds.min()).coordinates_of(bounds.center());
+    MapFrame frame = frame_around(std::array{middle}, name, bounds.center());
+    frame.place(Box2(*corner), bounds.min());
     return frame;
   });
 }

@@ -49,9 +49,9 @@ class LandReader {
     MapFrame frame = frame_of(whole);
     land_.frame = is_placed_ ? frame : stated_frame(kernel_, rule_, on_map(whole, frame).bounds());
     const Lattice kept = cropped(kernel_, rule_, on_map(whole, frame), land_.frame, roads_);
-    const Lattice part =
-        samples_around(whole, {kept.origin.cwiseQuotient(frame.unit) + frame.zero,
-                               kept.bounds().max().cwiseQuotient(frame.unit) + frame.zero});
+    const Lattice part = samples_around(
+        whole,
+        Box2(frame.coordinates_of(kept.origin)).extend(frame.coordinates_of(kept.bounds().max())));
     // A crop that is given in map metres cannot move the map; any other one starts it.
     if (is_placed_ && roads_.are_all_geographic() && !rule_.sets("area") && !rule_.sets("size"))
       land_.frame = frame = frame_of(part);
@@ -59,17 +59,33 @@ class LandReader {
     Heightfield& field = land_.field;
     field = tiles_.size() == 1 && part.size() == whole.size() ? std::move(tiles_.front())
                                                               : mosaic(tiles_, part);
-    if (!is_engines && !fill_voids(field))
-      throw Fault(named_at_, "this terrain has nothing but voids where it is used");
+    if (!is_engines) mend_voids(field);
+    mirror(field, frame.unit);
+    if (frame.is_swapped) field = transposed(field);
     static_cast<Lattice&>(field) = on_map(part, frame);
     if (rule_.sets("cell")) field = resampled(field, lattice_over(kernel_, rule_, field.bounds()));
   }
 
  private:
   [[nodiscard]] Lattice on_map(const Lattice& lattice, const MapFrame& frame) const {
-    const Vec2 at = frame.map_from(lattice.origin);
-    return {(at - land_.corner).norm() < 1e-6 ? land_.corner : at,
-            lattice.cell.cwiseProduct(frame.unit), lattice.columns, lattice.rows};
+    const Vec2 at = frame.map_from(lattice.origin).cwiseMin(frame.map_from(lattice.bounds().max()));
+    Lattice moved{(at - land_.corner).norm() < 1e-6 ? land_.corner : at,
+                  lattice.cell.cwiseProduct(frame.unit).cwiseAbs(), lattice.columns, lattice.rows};
+    if (frame.is_swapped) {
+      moved.cell.reverseInPlace();
+      std::swap(moved.columns, moved.rows);
+    }
+    return moved;
+  }
+
+  void mend_voids(Heightfield& field) const {
+    if (!rule_.sets("nodata") && has_collar(field, zero_height_)) {
+      throw Fault(
+          named_at_, "this terrain has a border of zeros, which meets the land in cliffs",
+          "if the zeros are voids, set `nodata = 0`; if they are real, set `nodata = none`");
+    }
+    if (!fill_voids(field))
+      throw Fault(named_at_, "this terrain has nothing but voids where it is used");
   }
 
   void add_heightmap(const std::filesystem::path& file) {
@@ -84,6 +100,9 @@ class LandReader {
                               lower_case(file.extension().string())),
                   "as in `range = 0m .. 600m`");
     }
+    if (kernel_.get<std::optional<double>>(rule_, "nodata"))
+      throw Fault(rule_.location_of("nodata"),
+                  "an engine's heightmap has no voids, so it takes no `nodata`");
     const int bits = kernel_.get<int>(rule_, "bits");
     if (bits != 8 && bits != 16) throw Fault(rule_.location_of("bits"), "`bits` must be 8 or 16");
     HeightmapFormat format{container,
@@ -99,17 +118,23 @@ class LandReader {
   }
 
   void add_elevation(const std::filesystem::path& file) {
-    std::optional<Elevation> elevation = read_elevation(file, job_.sources);
+    SurveyOverrides overrides{{},
+                              kernel_.get<std::optional<double>>(rule_, "height_unit"),
+                              kernel_.get<std::optional<double>>(rule_, "nodata")};
+    if (const auto* stated = kernel_.get<const Text*>(rule_, "crs")) {
+      overrides.crs = stated->text;
+      if (tiles_.empty()) blaming(rule_.location_of("crs"), [&] { axes_of(*overrides.crs); });
+    }
+    std::optional<Elevation> elevation = read_elevation(file, job_.sources, overrides);
     if (!elevation) {
-      throw Problem(
-          fmt::format("cannot read {}: a terrain is a .raw, .r16, .png, .tif, .asc or .hgt file",
-                      file.string()));
+      throw Problem(fmt::format(
+          "cannot read {}: a terrain is a .raw, .r16, .png, .tif, .asc, .bil, .flt or .hgt file",
+          file.string()));
     }
     if (rule_.sets("range"))
       throw Fault(rule_.location_of("range"),
                   fmt::format("{} has its own heights, so it takes no `range`", file.string()),
                   "`height_unit` scales them");
-    if (const auto* stated = kernel_.get<const Text*>(rule_, "crs")) elevation->crs = stated->text;
     if (!tiles_.empty() && (elevation->crs != crs_ || elevation->is_placed != is_placed_)) {
       throw Problem(fmt::format(
           "{} has another coordinate system than the first tile; `gdalwarp` can convert it",
@@ -117,18 +142,10 @@ class LandReader {
     }
     crs_ = elevation->crs;
     is_placed_ = elevation->is_placed;
-    const auto stated_unit = kernel_.get<std::optional<double>>(rule_, "height_unit");
-    knows_height_unit_ = stated_unit || elevation->height_unit;
-    const auto unit = static_cast<float>(stated_unit.value_or(elevation->height_unit.value_or(1)));
-    constexpr float highest = 25'000;  // metres; over any mountain of the Earth or Mars
-    for (float& height : elevation->field.heights) {
-      height *= unit;
-      if (std::abs(height) > highest) {
-        throw Problem(fmt::format(
-            "{} has a height of {:g} m; if its heights are not metres, set `height_unit`",
-            file.string(), height));
-      }
-    }
+    axes_ = elevation->axes;
+    zero_height_ = elevation->zero_height;
+    if (double& west = elevation->field.origin.x(); !tiles_.empty())
+      west = longitude_near(west, tiles_.front().origin.x(), axes_.full_turn);
     tiles_.push_back(std::move(elevation->field));
   }
 
@@ -161,33 +178,33 @@ class LandReader {
     if (is_placed_ && rule_.sets("corner"))
       throw Fault(rule_.location_of("corner"),
                   "this terrain's file says where it lies, so it takes no `corner`");
-    if (is_placed_ && crs_.empty() && could_be_degrees(bounds) && lattice.cell.maxCoeff() < 0.01)
+    const bool may_be_degrees = is_placed_ && crs_.empty() && could_be_degrees(bounds);
+    if (may_be_degrees && lattice.cell.maxCoeff() < 0.01) {
       crs_ = degrees_crs;
+      axes_ = axes_of(crs_);
+    }
     const bool is_unreals = land_.format && land_.format->container == HeightmapFormat::r16;
     MapFrame frame{crs_};
+    if (is_placed_) frame = {crs_, Vec2::Zero(), axes_.signs, axes_.is_swapped, axes_.full_turn};
     if (rule_.sets("size") || !(is_placed_ || is_unreals)) {
-      frame.unit = required_size(kernel_, rule_).cwiseQuotient(bounds.sizes());
+      Vec2 size = required_size(kernel_, rule_);
+      if (frame.is_swapped) size.reverseInPlace();
+      frame.unit = frame.unit.cwiseProduct(size).cwiseQuotient(bounds.sizes());
     } else if (is_placed_ && !crs_.empty()) {
       frame.unit = blaming(rule_.sets("crs") ? rule_.location_of("crs") : named_at_,
                            [&] { return unit_near(bounds.center(), crs_); });
-    } else if (is_placed_ && could_be_degrees(bounds) && lattice.cell.maxCoeff() < 0.1) {
+    } else if (may_be_degrees && !axes_.unit && lattice.cell.maxCoeff() < 0.1) {
       throw Fault(
           named_at_,
           fmt::format("this terrain's cells of {:g} may be degrees or metres", lattice.cell.x()),
           "for degrees, set `crs = \"EPSG:4326\"`; for metres, give its `size`");
     }
-    if (std::abs(frame.unit.x() - 0.3048) < 1e-5 && !knows_height_unit_ && !land_.format) {
-      throw Fault(
-          named_at_,
-          "this terrain's coordinates are in feet, and it does not say what its heights are in",
-          "set `height_unit = 1ft` or `height_unit = 1m`");
-    }
-    if (!(lattice.cell.cwiseProduct(frame.unit).minCoeff() >= 0.01))
+    if (!(lattice.cell.cwiseProduct(frame.unit).cwiseAbs().minCoeff() >= 0.01))
       throw Fault(rule_.location_of("size"), "this puts the terrain's samples less than 1cm apart");
-    if (!(bounds.sizes().cwiseProduct(frame.unit).maxCoeff() <= 2e6))
+    if (!(bounds.sizes().cwiseProduct(frame.unit).cwiseAbs().maxCoeff() <= 2e6))
       throw Fault(named_at_, "this terrain is more than 2,000 km wide",
                   "its coordinates may be metres that are taken for degrees; see `crs`");
-    frame.zero = bounds.min() - land_.corner.cwiseQuotient(frame.unit);
+    frame.place(bounds, land_.corner);
     return frame;
   }
 
@@ -200,7 +217,8 @@ class LandReader {
   std::vector<Heightfield> tiles_;
   std::string crs_;
   bool is_placed_ = false;
-  bool knows_height_unit_ = false;
+  Axes axes_;
+  float zero_height_ = 0;
 };
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
+#include <set>
 
-#include "runtime/formats/elevation.hpp"
 #include "runtime/formats/files.hpp"
+#include "runtime/formats/header_text.hpp"
 #include "runtime/formats/heightmap.hpp"
+#include "runtime/formats/sidecars.hpp"
+#include "runtime/formats/survey_readers.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
@@ -15,15 +17,17 @@ class GridReader {
  public:
   explicit GridReader(const Source& source) : source_(source), rest_(source.text) { advance(); }
 
-  Heightfield read() {
+  Elevation read(RasterHeader header, const SurveyOverrides& overrides) {
     read_header();
     check_dimensions(value("ncols"), value("nrows"), source_.name);
     Heightfield field{
         {.columns = static_cast<int>(value("ncols")), .rows = static_cast<int>(value("nrows"))}};
-    field.cell =
+    const Vec2 cell =
         header_.contains("dx") ? Vec2(value("dx"), value("dy")) : Vec2::Constant(value("cellsize"));
-    if (!(field.cell.minCoeff() > 0)) refuse("needs a `cellsize` of more than 0");
-    field.origin = {first_sample("xll", field.cell.x()), first_sample("yll", field.cell.y())};
+    if (!(cell.minCoeff() > 0)) refuse("needs a `cellsize` of more than 0");
+    header.grid = RasterGrid{{first_sample("xll", cell.x()), first_sample("yll", cell.y())}, cell};
+    if (header_.contains("nodata")) header.nodata = value("nodata");
+    const Raster raster(source_.name, header, overrides);
 
     const std::string lacking =
         fmt::format("is cut short: its header promises {} x {} values", field.columns, field.rows);
@@ -32,16 +36,13 @@ class GridReader {
     for (int row = field.rows - 1; row >= 0; --row) {
       for (int column = 0; column < field.columns; ++column) {
         if (word_.empty()) refuse(lacking);
-        field.heights[field.index(column, row)] =
-            static_cast<float>(std::clamp(take_number(), -1e9, 1e9));
+        field.heights[field.index(column, row)] = raster.height_of(take_number());
       }
     }
     if (!word_.empty())
       refuse(
           fmt::format("has more than the {} x {} values of its header", field.columns, field.rows));
-    mark_voids(field, header_.contains("nodata_value") ? std::optional(value("nodata_value"))
-                                                       : std::nullopt);
-    return field;
+    return raster.placed(std::move(field));
   }
 
  private:
@@ -58,22 +59,30 @@ class GridReader {
                 fmt::format("this grid {}", why));
   }
 
+  [[nodiscard]] std::optional<double> number() const {
+    return word_ == "null" ? std::numeric_limits<double>::quiet_NaN() : number_in(word_);
+  }
+
   double take_number() {
-    // ArcGIS writes a decimal comma where the locale has one, and never groups digits.
-    std::string digits(word_.substr(word_.starts_with('+') ? 1 : 0));
-    std::ranges::replace(digits, ',', '.');
-    double number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (error != std::errc() || *end != '\0')
-      refuse(word_.empty() ? "is cut short" : "needs a number here");
+    const std::optional<double> taken = number();
+    if (!taken) refuse(word_.empty() ? "is cut short" : "needs a number here");
     advance();
-    return number;
+    return *taken;
   }
 
   void read_header() {
-    for (;;) {
+    static const std::set<std::string> keys = {"ncols",     "nrows",     "xllcorner", "yllcorner",
+                                               "xllcenter", "yllcenter", "cellsize",  "dx",
+                                               "dy",        "nodata"};
+    while (!word_.empty() && !number()) {
       std::string key = lower_case(word_);
-      if (key.empty() || key[0] < 'a' || key[0] > 'z' || key == "nan") return;
+      std::erase(key, '_');
+      if (key.starts_with("nodata")) key = "nodata";
+      if (header_.contains(key)) refuse("has this key twice");
+      if (!keys.contains(key))
+        refuse(rest_.empty()
+                   ? "is cut short"
+                   : "needs a number here, or a key such as `cellsize` or `nodata_value`");
       advance();
       header_[std::move(key)] = take_number();
     }
@@ -98,16 +107,11 @@ class GridReader {
 
 }  // namespace
 
-Elevation read_ascii_grid(const std::filesystem::path& file, Sources& sources) {
+Elevation read_ascii_grid(const std::filesystem::path& file, Sources& sources,
+                          const SurveyOverrides& overrides) {
   constexpr std::size_t grid_limit = std::size_t{2} << 30U;  // bytes
-  constexpr std::size_t projection_limit = std::size_t{1} << 20U;
-  Elevation elevation{GridReader(read_text(file, grid_limit, sources)).read()};
-  for (const char* extension : {".prj", ".PRJ"}) {
-    const auto beside = std::filesystem::path(file).replace_extension(extension);
-    if (std::filesystem::exists(beside))
-      elevation.crs = read_text(beside, projection_limit, sources).text;
-  }
-  return elevation;
+  GridReader reader(read_text(file, grid_limit, sources));
+  return reader.read(read_prj(file, sources).fill_from(read_aux_xml(file, sources)), overrides);
 }
 
 }  // namespace wayside

@@ -4,30 +4,32 @@
 #include <optional>
 #include <string>
 
+#include "runtime/formats/projection.hpp"
 #include "runtime/geometry/heightfield.hpp"
 #include "runtime/schema/source.hpp"
 
 namespace wayside {
 
-/// A surveyed terrain. Its lattice is in the file's own coordinates, and its voids are NaN.
+/// A surveyed terrain. Its lattice is in the coordinates of `crs`, or else in metres if the file
+/// names a unit. Its heights are metres, and its voids are NaN.
 struct Elevation {
   Heightfield field;
-  bool is_placed = true;                   ///< Else the file has no coordinates at all.
-  std::string crs = {};                    ///< Empty if the file does not say.
-  std::optional<double> height_unit = {};  ///< In metres, if the file says.
+  bool is_placed = true;  ///< Else the file has no coordinates at all.
+  std::string crs = {};   ///< Empty if the file does not say.
+  Axes axes = {};         ///< Those of the lattice.
+  float zero_height = 0;  ///< The height that a sample of 0 stands for.
 };
 
-// Each throws a `Problem` that names the file and the cause.
+/// What a user says about a survey. It comes before what the file says.
+struct SurveyOverrides {
+  std::optional<std::string> crs;
+  std::optional<double> height_unit;  ///< In metres.
+  std::optional<double> nodata;       ///< A void as well as the file's own.
+};
 
-/// Any of those below, by its extension; nothing if it has none of theirs.
-std::optional<Elevation> read_elevation(const std::filesystem::path& file, Sources& sources);
-
-Elevation read_geotiff(const std::filesystem::path& file, Sources& sources);
-/// With the coordinate system of the `.prj` file beside it, if there is one.
-Elevation read_ascii_grid(const std::filesystem::path& file, Sources& sources);
-Elevation read_srtm(const std::filesystem::path& file, Sources& sources);
-
-/// Makes voids of the samples that are `nodata`, or that files use for it without saying so.
-void mark_voids(Heightfield& field, std::optional<double> nodata);
+/// A GeoTIFF, ESRI ASCII grid, ESRI or ENVI band file, or SRTM tile, with its sidecars; nothing if
+/// the extension is none of theirs. Throws a `Problem` that names the file and the cause.
+std::optional<Elevation> read_elevation(const std::filesystem::path& file, Sources& sources,
+                                        const SurveyOverrides& overrides = {});
 
 }  // namespace wayside

@@ -1,279 +1,225 @@
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <tiffio.h>
 
-#include <array>
-#include <charconv>
-#include <cstring>
 #include <map>
-#include <memory>
-#include <utility>
 
-#include "runtime/formats/elevation.hpp"
-#include "runtime/formats/files.hpp"
-#include "runtime/formats/heightmap.hpp"
-#include "runtime/formats/projection.hpp"
-#include "runtime/schema/diagnostic.hpp"
+#include "runtime/formats/header_text.hpp"
+#include "runtime/formats/sidecars.hpp"
+#include "runtime/formats/survey_readers.hpp"
+#include "runtime/formats/tiff_file.hpp"
 
 namespace wayside {
 namespace {
 
-// The tags and keys are those of OGC GeoTIFF 1.1, and the last two tags are GDAL's.
-enum Tag : std::uint32_t {
-  pixel_scale = 33550,
-  tie_points = 33922,
-  transformation = 34264,
-  key_directory = 34735,
-  metadata = 42112,
-  nodata = 42113,
-};
-enum GeoKey : std::uint16_t {
-  model_type = 1024,
-  raster_type = 1025,
-  geodetic_crs = 2048,
-  projected_crs = 3072,
-  linear_units = 3076,
-  vertical_units = 4099,
-};
-constexpr int geographic_model = 2;
-constexpr int pixel_is_point = 2;
-constexpr int user_defined = 32767;
+constexpr float void_height = std::numeric_limits<float>::quiet_NaN();
 
-void register_tags() {
-  static const TIFFExtendProc earlier = TIFFSetTagExtender([](TIFF* tiff) {
-    static std::string name = "GeoTIFF";
-    const auto field = [](Tag tag, TIFFDataType type) {
-      const unsigned char has_count = type == TIFF_ASCII ? 0 : 1;
-      return TIFFFieldInfo{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM,
-                           1,   has_count,     name.data()};
-    };
-    static const std::array fields = {
-        field(pixel_scale, TIFF_DOUBLE),    field(tie_points, TIFF_DOUBLE),
-        field(transformation, TIFF_DOUBLE), field(key_directory, TIFF_SHORT),
-        field(metadata, TIFF_ASCII),        field(nodata, TIFF_ASCII)};
-    TIFFMergeFieldInfo(tiff, fields.data(), fields.size());
-    if (earlier != nullptr) earlier(tiff);
-  });
-}
-
-std::optional<double> number_at(std::string_view text) {
-  double number = 0;
-  const bool is_number = std::from_chars(text.begin(), text.end(), number).ec == std::errc();
-  return is_number ? std::optional(number) : std::nullopt;
-}
-
-using Convert = void (*)(const char* bytes, std::span<float> heights);
-
-template <class Sample>
-void convert(const char* bytes, std::span<float> heights) {
-  for (float& height : heights) {
-    Sample sample;
-    std::memcpy(&sample, std::exchange(bytes, bytes + sizeof sample), sizeof sample);
-    height = static_cast<float>(sample);
-  }
-}
-
-class TiffReader {
+/// What a GeoTIFF's tags and keys say. The numbers are those of OGC GeoTIFF 1.1.
+class GeoKeys {
  public:
-  TiffReader(const std::filesystem::path& file, std::size_t size)
-      : name_(file.string()), size_(size) {
-    register_tags();
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
-        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &error_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, &warning_);
-    tiff_.reset(TIFFOpenExt(file.c_str(), "rm", options.get()));
-    if (!tiff_) refuse_damaged();
-    // libtiff passes over a tag whose values lie beyond the file's end.
-    if (warning_.find("IO error") != std::string::npos) refuse("is cut short");
-  }
+  explicit GeoKeys(const TiffFile& tiff) : tiff_(tiff) {}
 
-  Elevation read() {
-    Elevation elevation{read_samples()};
-    mark_voids(elevation.field, number_at(text(nodata)));
-    const auto item = [&](std::string_view role) {
-      const std::size_t at = text(metadata).find(role);
-      return at == std::string_view::npos ? std::nullopt
-                                          : number_at(text(metadata).substr(at + role.size()));
-    };
-    const auto scale = static_cast<float>(item(R"(role="scale">)").value_or(1));
-    const auto offset = static_cast<float>(item(R"(role="offset">)").value_or(0));
-    for (float& height : elevation.field.heights) height = height * scale + offset;
-
-    elevation.is_placed = place(elevation.field);
-    const bool is_geographic = key(model_type) == geographic_model;
-    if (const int code = key(is_geographic ? geodetic_crs : projected_crs);
-        code > 0 && code < user_defined) {
-      elevation.crs = fmt::format("EPSG:{}", code);
-    } else if (is_geographic) {
-      elevation.crs = degrees_crs;
-    } else {
-      elevation.field.origin *= unit(linear_units).value_or(1);
-      elevation.field.cell *= unit(linear_units).value_or(1);
+  /// Together with what GDAL's own tag says.
+  [[nodiscard]] RasterHeader header(RasterHeader metadata) const {
+    RasterHeader header{.grid = grid(),
+                        .height_unit = height_unit(),
+                        .nodata = number_in(tiff_.text(GeoTag::nodata))};
+    read_system(header);
+    // Without a vertical system, writers leave any number in the Z of the scale.
+    const auto scale = tiff_.list<double>(GeoTag::pixel_scale);
+    const auto tie = tiff_.list<double>(GeoTag::tie_points);
+    const bool has_heights =
+        code(vertical_crs) != 0 || code(vertical_datum) != 0 || code(vertical_units) != 0;
+    if (has_heights && scale.size() >= 3 && tie.size() >= 6 && (scale[2] != 0 || tie[5] != 0)) {
+      header.scale = scale[2] != 0 ? scale[2] : 1;
+      header.offset = tie[5] - tie[2] * scale[2];
     }
-    elevation.height_unit = unit(vertical_units);
-    return elevation;
+    // GDAL heeds that Z only from GeoTIFF 1.1 on, though it writes it into older files too.
+    const auto directory = tiff_.list<std::uint16_t>(GeoTag::key_directory);
+    const bool is_recent = directory.size() > 2 && directory[2] >= 1;
+    return is_recent ? header.fill_from(metadata) : metadata.fill_from(header);
   }
 
  private:
-  static int note(TIFF* /*tiff*/, void* notes, const char* /*module*/, const char* format,
-                  va_list arguments) {
-    std::array<char, 200> message = {};
-    std::vsnprintf(message.data(), message.size(), format, arguments);
-    auto& all = *static_cast<std::string*>(notes);
-    if (all.size() < 4 * message.size())
-      all += fmt::format("{}{}", all.empty() ? "" : "; ", message.data());
-    return 1;
-  }
+  enum Key : std::uint16_t {
+    model_type = 1024,
+    raster_type = 1025,
+    geodetic_crs = 2048,
+    angular_units = 2054,
+    projected_crs = 3072,
+    projection_method = 3075,
+    linear_units = 3076,
+    linear_unit_size = 3077,
+    vertical_crs = 4096,
+    vertical_datum = 4098,
+    vertical_units = 4099,
+  };
+  static constexpr int geographic_model = 2;
+  static constexpr int pixel_is_point = 2;
+  static constexpr int south_oriented_mercator = 27;
+  static constexpr int user_defined = 32767;
 
-  [[noreturn]] void refuse(std::string_view why) const {
-    throw Problem(fmt::format("{} {}", name_, why));
-  }
-  [[noreturn]] void refuse_damaged() const {
-    refuse("is cut short, damaged or no TIFF: " + error_);
-  }
+  static bool is_epsg(int code) { return code > 0 && code < user_defined; }
 
-  template <class T>
-  [[nodiscard]] T field(std::uint32_t tag) const {
-    T value = {};
-    TIFFGetFieldDefaulted(tiff_.get(), tag, &value);
-    return value;
-  }
-
-  [[nodiscard]] std::string_view text(Tag tag) const {
-    const auto* characters = field<const char*>(tag);
-    return characters != nullptr ? characters : "";
-  }
-
-  template <class T>
-  [[nodiscard]] std::span<const T> list(Tag tag) const {
-    std::uint16_t count = 0;
-    const T* items = nullptr;
-    TIFFGetField(tiff_.get(), tag, &count, &items);
-    return {items, count};
+  /// The key's value, or its place in the tag that holds it.
+  [[nodiscard]] std::optional<std::size_t> entry(Key key, GeoTag held_in = {}) const {
+    const auto words = tiff_.list<std::uint16_t>(GeoTag::key_directory);
+    for (std::size_t at = 4; at + 4 <= words.size(); at += 4) {
+      if (words[at] == key && GeoTag{words[at + 1]} == held_in) return words[at + 3];
+    }
+    return std::nullopt;
   }
 
   /// 0 if it is not there.
-  [[nodiscard]] int key(GeoKey wanted) const {
-    const auto words = list<std::uint16_t>(key_directory);
-    for (std::size_t at = 4; at + 4 <= words.size(); at += 4) {
-      if (words[at] == wanted && words[at + 1] == 0) return words[at + 3];
-    }
-    return 0;
+  [[nodiscard]] int code(Key key) const { return static_cast<int>(entry(key).value_or(0)); }
+
+  [[nodiscard]] std::optional<double> number(Key key) const {
+    const auto numbers = tiff_.list<double>(GeoTag::key_numbers);
+    const std::size_t at = entry(key, GeoTag::key_numbers).value_or(numbers.size());
+    return at < numbers.size() ? std::optional(numbers[at]) : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<double> unit(GeoKey wanted) const {
-    static const std::map<int, double> metres = {{9001, 1}, {9002, 0.3048}, {9003, 1200.0 / 3937}};
-    const auto found = metres.find(key(wanted));
-    return found != metres.end() ? std::optional(found->second) : std::nullopt;
+  [[nodiscard]] std::optional<double> length(Key key) const {
+    constexpr int metre = 9001;
+    if (code(key) == metre) return 1;
+    return is_epsg(code(key)) ? length_of_unit(code(key)) : std::nullopt;
   }
 
-  [[nodiscard]] Convert converter() const {
-    static const std::map<std::pair<int, int>, Convert> converters = {
-        {{SAMPLEFORMAT_UINT, 8}, convert<std::uint8_t>},
-        {{SAMPLEFORMAT_INT, 8}, convert<std::int8_t>},
-        {{SAMPLEFORMAT_UINT, 16}, convert<std::uint16_t>},
-        {{SAMPLEFORMAT_INT, 16}, convert<std::int16_t>},
-        {{SAMPLEFORMAT_UINT, 32}, convert<std::uint32_t>},
-        {{SAMPLEFORMAT_INT, 32}, convert<std::int32_t>},
-        {{SAMPLEFORMAT_IEEEFP, 32}, convert<float>},
-        {{SAMPLEFORMAT_IEEEFP, 64}, convert<double>}};
-    if (field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1 ||
-        field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE)
-      refuse("is a picture or has several bands, but a terrain is one band of heights");
-    const int bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
-    const auto found = converters.find({field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT), bits});
-    if (found == converters.end())
-      refuse(fmt::format("has {}-bit samples of a kind that holds no heights", bits));
-    return found->second;
-  }
-
-  /// A strip is read as a tile that is as wide as the image.
-  Heightfield read_samples() {
-    TIFF* tiff = tiff_.get();
-    const std::size_t columns = field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
-    const std::size_t rows = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
-    check_dimensions(static_cast<double>(columns), static_cast<double>(rows), name_);
-    const bool is_tiled = TIFFIsTiled(tiff) != 0;
-    const std::size_t width = is_tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : columns;
-    const std::size_t height =
-        is_tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
-                 : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), rows);
-    if (width == 0 || height == 0 || static_cast<double>(width * height) > sample_limit)
-      refuse("claims tiles of an absurd size");
-    const Convert to_heights = converter();
-    const std::size_t sample_size = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) / 8U;
-    const std::size_t block_size = width * height * sample_size;
-    const auto across = (columns + width - 1) / width;
-    const auto blocks = static_cast<std::uint32_t>(across * ((rows + height - 1) / height));
-    for (std::uint32_t block = 0; block < blocks; ++block) {
-      const std::size_t bytes = TIFFGetStrileByteCount(tiff, block);
-      if (bytes == 0 || TIFFGetStrileOffset(tiff, block) + bytes > size_)
-        refuse(fmt::format("is cut short: it lacks some of the {} x {} samples that it claims",
-                           columns, rows));
-    }
-
-    // Memory is touched only as samples arrive, so a false header costs none.
-    const std::unique_ptr<char, decltype(&_TIFFfree)> bytes(
-        static_cast<char*>(_TIFFmalloc(static_cast<tmsize_t>(block_size))), _TIFFfree);
-    if (!bytes) throw std::bad_alloc();
-    Heightfield samples{{.columns = static_cast<int>(columns), .rows = static_cast<int>(rows)}};
-    samples.heights.reserve(samples.size());
-    for (std::uint32_t block = 0; block < blocks; ++block) {
-      const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-      if (decode(tiff, block, bytes.get(), static_cast<tmsize_t>(block_size)) < 0) refuse_damaged();
-      const std::size_t left = block % across * width;
-      const std::size_t top = block / across * height;
-      samples.heights.resize(std::min(rows, top + height) * columns);
-      for (std::size_t row = top; row < std::min(rows, top + height); ++row) {
-        to_heights(bytes.get() + (row - top) * width * sample_size,
-                   {&samples.heights[row * columns + left], std::min(width, columns - left)});
-      }
-    }
-    return samples;
-  }
-
-  /// Also puts the south row first. False if the file has no coordinates.
-  bool place(Heightfield& field) const {
-    const auto scale = list<double>(pixel_scale);
-    const auto tie = list<double>(tie_points);
-    const auto matrix = list<double>(transformation);
-    const bool is_tied = scale.size() >= 2 && tie.size() >= 6;
-    Vec2 step(1, -1);
-    Vec2 first = Vec2::Zero();
-    if (is_tied) {
-      step = {scale[0], -scale[1]};
-      first = Vec2(tie[3], tie[4]) - Vec2(tie[0], tie[1]).cwiseProduct(step);
+  [[nodiscard]] std::optional<RasterGrid> grid() const {
+    const auto scale = tiff_.list<double>(GeoTag::pixel_scale);
+    const auto tie = tiff_.list<double>(GeoTag::tie_points);
+    const auto matrix = tiff_.list<double>(GeoTag::transformation);
+    RasterGrid tied;
+    if (scale.size() >= 2 && tie.size() >= 6) {
+      // As in GDAL, a negative scale is taken for a writer's slip, and the north is still on top.
+      tied.step = {scale[0], -std::abs(scale[1])};
+      tied.first = Vec2(tie[3], tie[4]) - Vec2(tie[0], tie[1]).cwiseProduct(tied.step);
     } else if (matrix.size() == 16) {
-      if (matrix[1] != 0 || matrix[4] != 0)
-        refuse("is turned against north; `gdalwarp` can straighten it");
-      step = {matrix[0], matrix[5]};
-      first = {matrix[3], matrix[7]};
+      tied = {{matrix[3], matrix[7]}, {matrix[0], matrix[5]}, {matrix[1], matrix[4]}};
+    } else {
+      return std::nullopt;
     }
-    if (!(step.x() > 0 && step.y() != 0 && step.allFinite() && first.allFinite()))
-      refuse("has cells of no size");
-    if (key(raster_type) != pixel_is_point) first += step / 2;
-    field.cell = step.cwiseAbs();
-    field.origin = first + Vec2(0, std::min(0.0, step.y() * (field.rows - 1)));
-    for (int row = 0; step.y() < 0 && row < field.rows / 2; ++row) {
-      float* own = &field.heights[field.index(0, row)];
-      std::swap_ranges(own, own + field.columns,
-                       &field.heights[field.index(0, field.rows - 1 - row)]);
-    }
-    return is_tied || matrix.size() == 16;
+    if (code(raster_type) == pixel_is_point) return tied;
+    return RasterGrid::from_corner(tied.first, tied.step, tied.skew);
   }
 
-  std::string name_;
-  std::size_t size_;
-  std::string error_;
-  std::string warning_;
-  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
+  void read_system(RasterHeader& header) const {
+    const bool is_geographic = code(model_type) == geographic_model;
+    const int system = code(is_geographic ? geodetic_crs : projected_crs);
+    // ArcGIS, and GDAL after it, cite the WKT of a system that the keys cannot describe.
+    constexpr std::string_view lead = "ESRI PE String = ";
+    const std::string_view texts = tiff_.text(GeoTag::key_texts);
+    const std::size_t cited = texts.find(lead);
+    if (is_epsg(system)) {
+      header.crs = fmt::format("EPSG:{}", system);
+      if (!is_geographic) header.unit = linear_unit();
+    } else if (cited != std::string_view::npos) {
+      const std::string_view wkt = texts.substr(cited + lead.size());
+      header.crs = wkt.substr(0, wkt.find('|'));
+    } else if (is_geographic) {
+      static const std::map<int, double> degrees = {
+          {9101, 1 / degree}, {9103, 1.0 / 60}, {9104, 1.0 / 3600}, {9105, 0.9}, {9106, 0.9}};
+      header.crs = degrees_crs;
+      if (degrees.contains(code(angular_units))) header.unit = degrees.at(code(angular_units));
+    } else {
+      header.unit = linear_unit();
+      if (code(projection_method) == south_oriented_mercator)
+        header.unit = -header.unit.value_or(1);
+    }
+  }
+
+  [[nodiscard]] std::optional<double> linear_unit() const {
+    const std::optional<double> unit =
+        is_epsg(code(linear_units)) ? length(linear_units) : number(linear_unit_size);
+    if (unit ? !(*unit > 0 && std::isfinite(*unit)) : is_epsg(code(linear_units)))
+      tiff_.refuse("has coordinates in an unknown unit");
+    return unit;
+  }
+
+  [[nodiscard]] std::optional<double> height_unit() const {
+    const std::optional<double> of_system =
+        is_epsg(code(vertical_crs)) ? height_unit_of(fmt::format("EPSG:{}", code(vertical_crs)))
+                                    : std::nullopt;
+    if (code(vertical_units) == 0) return of_system;
+    const double stated = length(vertical_units).value_or(void_height);
+    if (!of_system) return stated;
+    return is_about(stated, std::abs(*of_system)) ? *of_system : void_height;
+  }
+
+  const TiffFile& tiff_;
 };
+
+SampleType sample_type(const TiffFile& tiff) {
+  switch (tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT)) {
+    case SAMPLEFORMAT_UINT: return {SampleType::unsigned_integer, tiff.bits()};
+    case SAMPLEFORMAT_INT: return {SampleType::signed_integer, tiff.bits()};
+    case SAMPLEFORMAT_IEEEFP: return {SampleType::floating, tiff.bits()};
+    default: tiff.refuse("has samples of a kind that holds no heights");
+  }
+}
+
+/// Refuses any band but the heights and their alpha.
+bool has_alpha(const TiffFile& tiff) {
+  const auto bands = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  const auto extras = tiff.list<std::uint16_t>(TIFFTAG_EXTRASAMPLES);
+  const bool is_alpha = bands == 2 && extras.size() == 1 && extras[0] != EXTRASAMPLE_UNSPECIFIED;
+  if ((bands != 1 && !is_alpha) ||
+      tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE)
+    tiff.refuse("is a picture or has several bands, but a terrain is one band of heights");
+  return is_alpha;
+}
+
+/// Makes voids where a band is 0.
+void apply_mask(TiffFile& mask, std::uint16_t band, Heightfield& field) {
+  const auto size = static_cast<std::size_t>(mask.bits()) / 8;
+  const bool is_packed =
+      mask.bits() == 1 && mask.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) == 1;
+  if (mask.columns() != field.index(0, 1) || mask.columns() * mask.rows() != field.size() ||
+      (!is_packed && mask.bits() % 8 != 0))
+    mask.refuse("has a mask that does not fit the heights");
+  mask.read_band(band, [&](const TiffFile::Run& run) {
+    const auto is_set = [&](std::size_t i) {
+      if (is_packed) return (static_cast<unsigned char>(run.bytes[i / 8]) & 0x80U >> i % 8) != 0;
+      return std::any_of(run.bytes + i * run.stride, run.bytes + i * run.stride + size,
+                         [](char byte) { return byte != 0; });
+    };
+    for (std::size_t i = 0; i < run.count; ++i) {
+      if (run.bytes == nullptr || !is_set(i)) field.heights[run.first + i] = void_height;
+    }
+  });
+}
 
 }  // namespace
 
-Elevation read_geotiff(const std::filesystem::path& file, Sources& sources) {
-  return TiffReader(file, note_input(file, sources)).read();
+Elevation read_geotiff(const std::filesystem::path& file, Sources& sources,
+                       const SurveyOverrides& overrides) {
+  TiffFile tiff(file, sources);
+  const bool is_alpha_masked = has_alpha(tiff);
+  // In GDAL's order of trust.
+  RasterHeader header = read_aux_xml(file, sources);
+  header.fill_from(
+      GeoKeys(tiff).header(parse_gdal_metadata(tiff.text(GeoTag::metadata), file.string())));
+  if (!header.grid) header.fill_from(read_world_file(file, sources));
+  if (!header.crs && !header.unit) header.fill_from(read_prj(file, sources));
+  const Raster raster(file.string(), header, overrides);
+
+  const SampleType type = sample_type(tiff);
+  Heightfield field{
+      {.columns = static_cast<int>(tiff.columns()), .rows = static_cast<int>(tiff.rows())}};
+  field.heights.reserve(field.size());
+  tiff.read_band(0, [&](const TiffFile::Run& run) {
+    if (field.heights.size() < run.first + run.count)
+      field.heights.resize(run.first + run.count, void_height);
+    if (run.bytes != nullptr)
+      raster.decode(type, run.bytes, run.stride, {&field.heights[run.first], run.count});
+  });
+
+  if (is_alpha_masked) apply_mask(tiff, 1, field);
+  if (tiff.find_mask()) {
+    apply_mask(tiff, 0, field);
+  } else if (const auto beside = find_sidecar(file, ".msk")) {
+    TiffFile mask(*beside, sources);
+    apply_mask(mask, 0, field);
+  }
+  return raster.placed(std::move(field));
 }
 
 }  // namespace wayside

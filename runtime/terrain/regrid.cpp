@@ -53,6 +53,22 @@ Heightfield mosaic(std::span<const Heightfield> tiles, const Lattice& lattice) {
   return whole;
 }
 
+void mirror(Heightfield& field, const Vec2& signs) {
+  Eigen::Map<Eigen::ArrayXXf> samples(field.heights.data(), field.columns, field.rows);
+  if (signs.x() < 0) samples.colwise().reverseInPlace();
+  for (int row = 0; signs.y() < 0 && row < field.rows / 2; ++row)
+    samples.col(row).swap(samples.col(field.rows - 1 - row));
+}
+
+Heightfield transposed(const Heightfield& field) {
+  Heightfield result{{field.origin.reverse(), field.cell.reverse(), field.rows, field.columns},
+                     std::vector<float>(field.size())};
+  Eigen::Map<Eigen::ArrayXXf>(result.heights.data(), result.columns, result.rows) =
+      Eigen::Map<const Eigen::ArrayXXf>(field.heights.data(), field.columns, field.rows)
+          .transpose();
+  return result;
+}
+
 Heightfield resampled(const Heightfield& field, const Lattice& lattice) {
   const Eigen::Array2i taps =
       (lattice.cell.array() / field.cell.array()).round().max(1).cast<int>();

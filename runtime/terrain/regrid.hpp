@@ -14,6 +14,12 @@ Box2 bounds_of(std::span<const Heightfield> tiles);
 /// The tiles' heights on a lattice, and NaN where none has any. Samples that coincide are copied.
 Heightfield mosaic(std::span<const Heightfield> tiles, const Lattice& lattice);
 
+/// Reverses the samples along each axis whose sign is negative. The lattice stays as it is.
+void mirror(Heightfield& field, const Vec2& signs);
+
+/// Makes rows of the columns.
+Heightfield transposed(const Heightfield& field);
+
 /// The same land on another lattice. Where that is coarser, a sample is the mean of its cell.
 Heightfield resampled(const Heightfield& field, const Lattice& lattice);
 

@@ -25,6 +25,33 @@ Heightfield halved(const Heightfield& fine) {
 
 }  // namespace
 
+bool has_collar(const Heightfield& field, float level) {
+  int shores = 0;
+  int steps = 0;
+  const auto walk_in = [&](Eigen::Vector2i at, const Eigen::Vector2i& way, int length) {
+    const auto height = [&](const Eigen::Vector2i& sample) {
+      return field.heights[field.index(sample.x(), sample.y())];
+    };
+    int walked = 0;
+    for (; walked < length - 1 && (height(at) == level || std::isnan(height(at))); ++walked)
+      at += way;
+    if (walked == 0 || walked == length - 1 || height(at - way) != level) return;
+    constexpr float least_step = 10;  // metres
+    const float step = std::abs(height(at) - level);
+    ++shores;
+    if (step > least_step && step > 4 * std::abs(height(at + way) - height(at))) ++steps;
+  };
+  for (int row = 0; row < field.rows; ++row) {
+    walk_in({0, row}, {1, 0}, field.columns);
+    walk_in({field.columns - 1, row}, {-1, 0}, field.columns);
+  }
+  for (int column = 0; column < field.columns; ++column) {
+    walk_in({column, 0}, {0, 1}, field.rows);
+    walk_in({column, field.rows - 1}, {0, -1}, field.rows);
+  }
+  return steps >= 8 && 3 * steps > 2 * shores;
+}
+
 bool fill_voids(Heightfield& field) {
   std::vector<Eigen::Vector2i> voids;
   for (int row = 0; row < field.rows; ++row) {
