@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import lsp from "vscode-languageserver-protocol/node.js";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
-import { project, root } from "./support.js";
+import { program, project, root } from "./support.js";
 
 /** A `‸` in a text marks where the cursor is. */
 async function editor(t) {
@@ -140,6 +141,129 @@ test("it formats, shows colours, and stops when told", async (t) => {
   await client.sendRequest(lsp.ShutdownRequest.type);
   await client.sendNotification(lsp.ExitNotification.type);
   assert.equal(await new Promise((resolve) => server.on("exit", resolve)), 0);
+});
+
+/** Sends the messages, in any order that a client library would forbid too, and gives all answers. */
+function session(files, messages) {
+  const input = messages
+    .map((message) => JSON.stringify({ jsonrpc: "2.0", ...message }))
+    .map((text) => `Content-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`)
+    .join("");
+  const { stdout, status } = spawnSync(program, ["lsp"], { input, cwd: files.folder });
+  const texts = String(stdout).split(/Content-Length: \d+\r\n\r\n/);
+  return { status, answers: texts.slice(1).map((text) => JSON.parse(text)) };
+}
+
+const [initialize, shutdown] = ["initialize", "shutdown"].map((method) => ({ id: method, method }));
+const exit = { method: "exit" };
+const about = (uri, method, params, more) => ({
+  method: `textDocument/${method}`,
+  params: { textDocument: { uri }, ...params },
+  ...more,
+});
+const didOpen = (uri, text) => about(uri, "didOpen", { textDocument: { uri, text } });
+
+test("it serves only between initialize and shutdown, and its status tells which came", (t) => {
+  const files = project(t);
+  const open = didOpen("untitled:1", "road R {}");
+  const ask = about("untitled:1", "documentColor", {}, { id: 0 });
+  const { ServerNotInitialized: early, InvalidRequest: invalid } = lsp.ErrorCodes;
+  for (const [messages, wanted, status] of [
+    [[ask, open, initialize, ask, shutdown, exit], [early, "initialize", 0, "shutdown"], 0],
+    [
+      [initialize, shutdown, open, ask, shutdown, initialize, exit],
+      ["initialize", "shutdown", invalid, invalid, invalid],
+      0,
+    ],
+    [
+      [initialize, initialize, { id: 1 }, { id: 2, result: 3 }, exit, ask],
+      ["initialize", invalid, invalid],
+      1,
+    ],
+    [[shutdown, exit], [early], 1],
+    [[exit], [], 1],
+    [[initialize], ["initialize"], 1],
+  ]) {
+    const got = session(files, messages);
+    const answers = got.answers.map(({ id, error, method }) => error?.code ?? id ?? method);
+    assert.deepEqual([answers, got.status], [wanted, status]);
+  }
+});
+
+test("each way to spell a file's address leads to that file", (t) => {
+  const files = project(t);
+  files.write("bäse #1.way", "road Base {}");
+  const plain = `${files.folder}/bäse%20%231.way`;
+  const encoded = pathToFileURL(`${files.folder}/bäse #1.way`).pathname;
+  for (const start of ["file:", "file://", "FILE://LocalHost", `file://${hostname()}`]) {
+    for (const base of [
+      start + plain,
+      start + encoded.toLowerCase().replace(/.*\//, `${files.folder}/`),
+    ]) {
+      const child = `${start}${files.folder}/child.way`;
+      const position = { line: 1, character: 14 };
+      const { answers } = session(files, [
+        initialize,
+        didOpen(base, "\nroad Typed {}"),
+        didOpen(child, 'import "./bäse #1.way"\nroad Child : Typed {}'),
+        about(
+          pathToFileURL(`${files.folder}/child.way`).href,
+          "definition",
+          { position },
+          { id: 1 },
+        ),
+      ]);
+      assert.deepEqual(answers[2].params, { uri: child, diagnostics: [] });
+      assert.deepEqual(answers[3].result, { uri: base, range: range(1, 5, 10) });
+    }
+  }
+});
+
+test("a document that is no file is served under its own address", (t) => {
+  const files = project(t);
+  for (const uri of ["untitled:Untitled-1", `git:/a/../world.way?${"x".repeat(300)}`]) {
+    const { answers } = session(files, [
+      initialize,
+      didOpen(uri, "let a = 1\nlet b = a"),
+      about(uri, "definition", { position: { line: 1, character: 8 } }, { id: 1 }),
+    ]);
+    assert.deepEqual(answers[2].result, { uri, range: range(0, 4, 5) });
+  }
+});
+
+test("the changes of one message apply in turn, with any line ends", (t) => {
+  const files = project(t);
+  const uri = "untitled:1";
+  for (const [contentChanges, wanted] of [
+    [[], "let a = 1\n"],
+    [[{ text: "let b = 2" }, { text: "let c = 3" }], "let c = 3\n"],
+    [
+      [
+        { text: 'let a = "🌼x"\r\nlet b = 2\r\n' },
+        { range: range(0, 11, 12), text: "yz" },
+        { range: range(1, 99, 99), text: "0" },
+        { range: range(0, 4, 5), text: "z = 0\r\nlet a" },
+        { range: range(2, 4, 5), text: "c" },
+      ],
+      'let z = 0\r\nlet a = "🌼yz"\r\nlet c = 20\r\n',
+    ],
+    [
+      [
+        { text: "let a = 1\rlet b = 2" },
+        { range: range(1, 8, 9), text: "5" },
+        { range: { start: { line: 0, character: 9 }, end: { line: 1, character: 0 } }, text: "\n" },
+      ],
+      "let a = 1\nlet b = 5\n",
+    ],
+  ]) {
+    const { answers } = session(files, [
+      initialize,
+      didOpen(uri, "let a = 1"),
+      about(uri, "didChange", { contentChanges }),
+      about(uri, "formatting", {}, { id: 1 }),
+    ]);
+    assert.equal(answers.at(-1).result[0].newText, wanted);
+  }
 });
 
 test("Neovim, set up as the manual says, shows a mistake where it is", (t) => {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <istream>
 
@@ -15,11 +16,11 @@ std::size_t code_units(char byte) {
   return !starts_character(byte) ? 0 : static_cast<unsigned char>(byte) >= 0xf0 ? 2 : 1;
 }
 
-Json position_of(const Source& source, std::uint32_t offset, LineCounter& lines) {
-  const std::string_view before = std::string_view(source.text).substr(0, offset);
-  std::size_t column = 0;
-  for (const char byte : before.substr(before.rfind('\n') + 1)) column += code_units(byte);
-  return {{"line", lines.at(source, offset).line - 1}, {"character", column}};
+/// Where the line after the one at `offset` starts; `npos` if there is none.
+std::size_t next_line(std::string_view text, std::size_t offset) {
+  const std::size_t end = text.find_first_of("\r\n", offset);
+  if (end == std::string_view::npos) return end;
+  return end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
 }
 
 }  // namespace
@@ -50,46 +51,43 @@ void write_frame(const Json& message, std::ostream& out) {
   out << fmt::format("Content-Length: {}\r\n\r\n{}", text.size(), text) << std::flush;
 }
 
-Json range_of(const Location& location, LineCounter& lines) {
-  return {{"start", position_of(*location.source, location.begin, lines)},
-          {"end", position_of(*location.source, location.end, lines)}};
+Json Lines::range_of(const Location& location) {
+  return {{"start", position_of(*location.source, location.begin)},
+          {"end", position_of(*location.source, location.end)}};
+}
+
+Json Lines::position_of(const Source& source, std::uint32_t offset) {
+  const std::string_view text = source.text;
+  std::vector<std::size_t>& starts = starts_[&source];
+  if (starts.empty()) {
+    for (std::size_t at = 0; at != std::string_view::npos; at = next_line(text, at))
+      starts.push_back(at);
+  }
+  const auto line = std::ranges::upper_bound(starts, offset) - 1;
+  std::size_t column = 0;
+  for (const char byte : text.substr(*line, offset - *line)) column += code_units(byte);
+  return {{"line", line - starts.begin()}, {"character", column}};
 }
 
 std::uint32_t offset_of(const Json& position, std::string_view text) {
   std::size_t at = 0;
   for (auto line = position.at("line").get<std::size_t>(); line > 0 && at < text.size(); --line)
-    at = std::min(text.find('\n', at), text.size() - 1) + 1;
+    at = std::min(next_line(text, at), text.size());
+  const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
   const auto wanted = position.at("character").get<std::size_t>();
-  for (std::size_t column = 0;
-       at < text.size() && text[at] != '\n' && (column < wanted || !starts_character(text[at]));
-       ++at)
+  for (std::size_t column = 0; at < end && (column < wanted || !starts_character(text[at])); ++at)
     column += code_units(text[at]);
   return static_cast<std::uint32_t>(at);
 }
 
-std::filesystem::path path_of(std::string_view uri) {
-  constexpr std::string_view scheme = "file://";
-  if (!uri.starts_with(scheme)) return std::filesystem::absolute(fmt::format("<{}>", uri));
-  std::string path;
-  for (std::size_t i = uri.find('/', scheme.size()); i < uri.size(); ++i) {
-    unsigned char byte = 0;
-    const bool is_escape =
-        uri[i] == '%' && i + 2 < uri.size() &&
-        std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ptr == &uri[i + 1] + 2;
-    path += is_escape ? static_cast<char>(byte) : uri[i];
-    i += is_escape ? 2 : 0;
+std::string changed(std::string text, const Json& changes) {
+  for (const Json& change : changes) {
+    const Json range = change.value("range", Json());
+    const std::size_t begin = range.is_null() ? 0 : offset_of(range.at("start"), text);
+    const std::size_t end = range.is_null() ? text.size() : offset_of(range.at("end"), text);
+    text.replace(begin, std::max(begin, end) - begin, change.at("text").get<std::string>());
   }
-  return path;
-}
-
-std::string uri_of(const std::filesystem::path& file) {
-  std::string uri = "file://";
-  for (const char c : std::filesystem::absolute(file).lexically_normal().string()) {
-    const bool is_plain =
-        (c >= '-' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == '_';
-    uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
+  return text;
 }
 
 }  // namespace wayside::lsp

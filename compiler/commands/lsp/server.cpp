@@ -1,83 +1,39 @@
-#include <fmt/format.h>
-
-#include "compiler/commands/lsp/protocol.hpp"
-#include "compiler/commands/lsp/symbols.hpp"
+#include "compiler/commands/lsp/features.hpp"
+#include "compiler/commands/lsp/uri.hpp"
 #include "compiler/commands/reporting.hpp"
-#include "compiler/commands/text_files.hpp"
-#include "compiler/lower/literals.hpp"
-#include "compiler/syntax/format.hpp"
 #include "runtime/formats/json_depth.hpp"
-#include "runtime/formats/output.hpp"
 
 namespace wayside {
 namespace lsp {
 namespace {
 namespace fs = std::filesystem;
 
-/// An open file, compiled as the editor has it.
-struct Document {
-  explicit Document(const CompileOptions& options) : analysis(options, sources, diagnostics) {}
-
-  [[nodiscard]] const Source& source() const { return analysis.entry->source(); }
-
-  mutable LineCounter lines;
-  Sources sources;
-  Diagnostics diagnostics;
-  Analysis analysis;
+enum ErrorCode {
+  parse_error = -32700,
+  invalid_request = -32600,
+  method_not_found = -32601,
+  invalid_params = -32602,
+  internal_error = -32603,
+  server_not_initialized = -32002,
 };
 
-fs::path shipped_folder() { return users_cache() / "shipped"; }
+struct ResponseError : std::runtime_error {
+  ResponseError(ErrorCode code, const char* message) : runtime_error(message), code(code) {}
+  ErrorCode code;
+};
 
-/// An editor can open only files, so a shipped one is written out when it is first wanted.
-Json location_of(const Location& location, LineCounter& lines) {
-  fs::path file = location.source->name;
-  if (location.source->shipped) {
-    file = shipped_folder() / file.lexically_relative(*file.begin());
-    write_whole_file(file, location.source->text, {});
-  }
-  return {{"uri", uri_of(file)}, {"range", range_of(location, lines)}};
-}
-
-Json diagnostic_of(const Diagnostic& diagnostic, const Document& document) {
-  const Source& own = document.source();
-  Location at = diagnostic.location;
-  std::string message =
-      diagnostic.message + (diagnostic.hint.empty() ? "" : "\n" + diagnostic.hint);
-  if (at.source != &own) {
-    if (at.source != nullptr)
-      message = fmt::format("{}:{}: {}", at.source->name, line_column(at).line, message);
-    const auto cause = std::ranges::find(diagnostic.notes, &own,
-                                         [](const Note& note) { return note.location.source; });
-    at = cause != diagnostic.notes.end() ? cause->location : Location{&own};
-  }
-  Json related = Json::array();
-  for (const auto& [location, text] : diagnostic.notes) {
-    if (location.source != nullptr && !location.source->shipped)
-      related.push_back({{"location", location_of(location, document.lines)}, {"message", text}});
-  }
-  return {{"range", range_of(at, document.lines)},
-          {"severity", diagnostic.severity == Severity::error ? 1 : 2},
-          {"source", "wayside"},
-          {"message", message},
-          {"relatedInformation", related}};
-}
-
-Json markdown(const std::string& text) { return {{"kind", "markdown"}, {"value", text}}; }
-
-void add_colours(const Syntax& node, LineCounter& lines, Json& colours) {
-  for (const Syntax& child : node.children) add_colours(child, lines, colours);
-  if (node.tag != Tag::colour) return;
+Json parsed(const std::string& text) {
   try {
-    const auto bits = static_cast<std::uint64_t>(read_colour(node));
-    const auto share = [&](unsigned shift) {
-      return static_cast<double>(bits >> shift & 255U) / 255;
-    };
-    colours.push_back(
-        {{"range", range_of(node.location, lines)},
-         {"color", {{"red", share(16)}, {"green", share(8)}, {"blue", share(0)}, {"alpha", 1}}}});
-  } catch (const Fault&) {
-    // It is half typed, and has its diagnostic.
+    check_json_depth(text, "this");
+    return Json::parse(text);
+  } catch (const std::exception& error) {
+    throw ResponseError(parse_error, error.what());
   }
+}
+
+fs::path real_path(const fs::path& file) {
+  std::error_code left_to_the_reader;
+  return fs::weakly_canonical(file, left_to_the_reader);
 }
 
 class Server {
@@ -86,181 +42,126 @@ class Server {
 
   /// False once the client says to stop.
   bool handle(const std::string& text) {
+    Json id;
     try {
-      check_json_depth(text, "this");
-    } catch (const Problem& problem) {
-      return fail(nullptr, parse_error, problem.what());
-    }
-    const Json message = Json::parse(text, nullptr, false);
-    if (!message.is_object()) return fail(nullptr, parse_error, "this is not a JSON object");
-    const Json id = message.value("id", Json());
-    const Json method = message.value("method", Json());
-    if (method == "exit") return false;
-    if (!method.is_string()) return true;
-    try {
-      const Json params = message.value("params", Json::object());
-      if (id.is_null()) {
+      const Json message = parsed(text);
+      if (message.contains("result") || message.contains("error")) return true;  // a response
+      const bool is_request = message.contains("id");
+      if (is_request && (message["id"].is_number() || message["id"].is_string()))
+        id = message["id"];
+      if (!message.contains("method") || !message["method"].is_string() ||
+          (is_request && id.is_null()))
+        throw ResponseError(invalid_request, "this is neither a request nor a notification");
+      const std::string method = message["method"];
+      const Json params = message.value("params", Json());
+      if (is_request) {
+        send({{"id", id}, {"result", answer(method, params)}});
+      } else if (method == "exit") {
+        return false;
+      } else if (phase_ == Phase::serving) {
         take_notice(method, params);
-      } else if (const std::optional<Json> result = answer(method, params)) {
-        write_frame({{"jsonrpc", "2.0"}, {"id", id}, {"result", *result}}, out_);
-      } else {
-        fail(id, unknown_method, "no such method");
       }
+    } catch (const ResponseError& error) {
+      fail(id, error.code, error);
+    } catch (const Json::exception& error) {
+      if (!id.is_null()) fail(id, invalid_params, error);
     } catch (const std::exception& error) {
-      if (!id.is_null()) fail(id, invalid_params, error.what());
+      if (!id.is_null()) fail(id, internal_error, error);
     }
     return true;
   }
 
-  bool is_shut_down = false;
+  [[nodiscard]] bool is_shut_down() const { return phase_ == Phase::shut_down; }
 
  private:
-  enum ErrorCode { parse_error = -32700, unknown_method = -32601, invalid_params = -32602 };
+  enum class Phase : std::uint8_t { uninitialized, serving, shut_down };
 
-  bool fail(const Json& id, ErrorCode code, const char* message) {
-    write_frame({{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", code}, {"message", message}}}},
-                out_);
-    return true;
+  void send(Json message) {
+    message["jsonrpc"] = "2.0";
+    write_frame(message, out_);
+  }
+
+  void fail(const Json& id, ErrorCode code, const std::exception& error) {
+    send({{"id", id}, {"error", {{"code", code}, {"message", error.what()}}}});
   }
 
   void publish(const std::string& uri, const Json& diagnostics) {
-    write_frame({{"jsonrpc", "2.0"},
-                 {"method", "textDocument/publishDiagnostics"},
-                 {"params", {{"uri", uri}, {"diagnostics", diagnostics}}}},
-                out_);
+    send({{"method", "textDocument/publishDiagnostics"},
+          {"params", {{"uri", uri}, {"diagnostics", diagnostics}}}});
   }
 
   void take_notice(const std::string& method, const Json& params) {
     if (!method.starts_with("textDocument/did")) return;
-    const std::string changed = params.at("textDocument").at("uri");
-    const fs::path file = fs::weakly_canonical(path_of(changed));
-    if (method.ends_with("Close")) {
-      options_.unsaved.erase(file);
-      documents_.erase(changed);
-      publish(changed, Json::array());
-    } else if (method.ends_with("Open") || method.ends_with("Change")) {
-      options_.unsaved[file] =
-          (method.ends_with("Open") ? params["textDocument"] : params.at("contentChanges").at(0))
-              .at("text");
-      documents_[changed].reset();
+    const std::string uri = params.at("textDocument").at("uri");
+    const fs::path file = path_of(uri);
+    const auto open = buffers_.find(file);
+    if (method == "textDocument/didOpen") {
+      buffers_[file] = {uri, params["textDocument"].at("text")};
+    } else if (method == "textDocument/didChange" && open != buffers_.end()) {
+      open->second.text = changed(open->second.text, params.at("contentChanges"));
+    } else if (method == "textDocument/didClose" && open != buffers_.end()) {
+      publish(open->second.uri, Json::array());
+      buffers_.erase(open);
+    } else if (method != "textDocument/didSave") {
+      return;
     }
-    // Any open file may import the one that changed.
-    for (auto& [uri, document] : documents_) {
-      const auto is_changed = [&](const fs::path& input) {
-        return fs::weakly_canonical(input) == file;
-      };
+    documents_.erase(file);
+    compile_readers_of(real_path(file));
+  }
+
+  /// Any open file may import the one that changed.
+  void compile_readers_of(const fs::path& changed_file) {
+    CompileOptions options = options_;
+    for (const auto& [file, buffer] : buffers_) options.unsaved[real_path(file)] = buffer.text;
+    for (const auto& [file, buffer] : buffers_) {
+      std::unique_ptr<Document>& document = documents_[file];
       if (document && document->analysis.is_sound &&
-          std::ranges::none_of(document->sources.inputs(), is_changed))
+          std::ranges::count(document->sources.inputs(), changed_file, real_path) == 0)
         continue;
-      options_.file = path_of(uri);
-      document = std::make_unique<Document>(options_);
-      Json diagnostics = Json::array();
-      if (document->analysis.entry != nullptr &&
-          !options_.file.string().starts_with(shipped_folder().string())) {
-        for (const Diagnostic& diagnostic : document->diagnostics)
-          diagnostics.push_back(diagnostic_of(diagnostic, *document));
-      }
-      publish(uri, diagnostics);
+      options.file = file;
+      options.unsaved[real_path(file)] = buffer.text;  // it may be open through a link as well
+      document = std::make_unique<Document>(options, buffers_);
+      publish(buffer.uri, diagnostics_of(*document));
     }
   }
 
-  std::optional<Json> answer(const std::string& method, const Json& params) {
-    if (method == "initialize") {
-      return Json{{"serverInfo", {{"name", "wayside"}, {"version", WAYSIDE_VERSION}}},
-                  {"capabilities",
-                   {{"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
-                    {"completionProvider", {{"triggerCharacters", {"."}}}},
-                    {"hoverProvider", true},
-                    {"definitionProvider", true},
-                    {"documentFormattingProvider", true},
-                    {"colorProvider", true}}}};
-    }
+  Json answer(const std::string& method, const Json& params) {
+    if (is_shut_down()) throw ResponseError(invalid_request, "the server has shut down");
+    if (method == "initialize") return initialize();
+    if (phase_ == Phase::uninitialized)
+      throw ResponseError(server_not_initialized, "`initialize` must come first");
     if (method == "shutdown") {
-      is_shut_down = true;
-      return Json();
+      phase_ = Phase::shut_down;
+      return {};
     }
-    using Answer = Json (*)(const Document&, const Json&);
-    static const std::map<std::string, Answer> answers = {
-        {"textDocument/completion", complete},   {"textDocument/hover", hover},
-        {"textDocument/definition", definition}, {"textDocument/formatting", format},
-        {"textDocument/documentColor", colours}, {"textDocument/colorPresentation", colour_text}};
-    if (!answers.contains(method)) return std::nullopt;
-    const auto document = documents_.find(params.at("textDocument").at("uri"));
+    const Feature feature = feature_named(method);
+    if (feature == nullptr) throw ResponseError(method_not_found, "no such method");
+    const auto document =
+        documents_.find(path_of(params.at("textDocument").at("uri").get<std::string>()));
     if (document == documents_.end() || !document->second || !document->second->analysis.lowering)
-      return Json();
-    return answers.at(method)(*document->second, params);
+      return {};
+    return feature(*document->second, params);
   }
 
-  static Location word_of(const Document& document, const Json& params) {
-    return word_at(document.source(), offset_of(params.at("position"), document.source().text));
-  }
-
-  static std::optional<Symbol> meaning_of(const Document& document, const Json& params) {
-    const Location word = word_of(document, params);
-    for (Symbol& symbol : symbols_at(document.analysis, word)) {
-      if (symbol.name == word.text()) return std::move(symbol);
-    }
-    return std::nullopt;
-  }
-
-  static Json complete(const Document& document, const Json& params) {
-    constexpr std::array kinds = {10, 6, 7, 3, 14};  // the protocol's numbers for each sort
-    Json items = Json::array();
-    std::set<std::pair<std::string, Symbol::Sort>> listed;
-    for (const Symbol& symbol : symbols_at(document.analysis, word_of(document, params))) {
-      if (!listed.emplace(symbol.name, symbol.sort).second) continue;
-      items.push_back({{"label", symbol.name},
-                       {"kind", kinds.at(symbol.sort)},
-                       {"detail", symbol.summary},
-                       {"documentation", markdown(symbol.doc)},
-                       {"sortText", fmt::format("{:05}", items.size())}});
-    }
-    return items;
-  }
-
-  static Json hover(const Document& document, const Json& params) {
-    const std::optional<Symbol> symbol = meaning_of(document, params);
-    if (!symbol || symbol->summary.empty()) return {};
-    return {
-        {"contents", markdown(fmt::format("```way\n{}\n```\n{}", symbol->summary, symbol->doc))},
-        {"range", range_of(word_of(document, params), document.lines)}};
-  }
-
-  static Json definition(const Document& document, const Json& params) {
-    const std::optional<Symbol> symbol = meaning_of(document, params);
-    return symbol && symbol->definition.source != nullptr
-               ? location_of(symbol->definition, document.lines)
-               : Json();
-  }
-
-  static Json format(const Document& document, const Json& /*params*/) {
-    const Source& source = document.source();
-    Diagnostics mistakes;
-    const Tree tree = parse_file(source, mistakes);
-    if (!mistakes.empty()) return {};
-    return Json::array(
-        {{{"range",
-           range_of({&source, 0, static_cast<std::uint32_t>(source.text.size())}, document.lines)},
-          {"newText", formatted(tree)}}});
-  }
-
-  static Json colours(const Document& document, const Json& /*params*/) {
-    Json found = Json::array();
-    add_colours(document.analysis.entry->tree.root, document.lines, found);
-    return found;
-  }
-
-  static Json colour_text(const Document& /*document*/, const Json& params) {
-    const auto byte = [&](const char* name) {
-      return std::lround(std::clamp(params.at("color").at(name).get<double>(), 0.0, 1.0) * 255);
-    };
-    return Json::array({{{"label", fmt::format("#{:02x}{:02x}{:02x}", byte("red"), byte("green"),
-                                               byte("blue"))}}});
+  Json initialize() {
+    if (phase_ != Phase::uninitialized)
+      throw ResponseError(invalid_request, "`initialize` may come only once");
+    phase_ = Phase::serving;
+    return {{"serverInfo", {{"name", "wayside"}, {"version", WAYSIDE_VERSION}}},
+            {"capabilities",
+             {{"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
+              {"completionProvider", {{"triggerCharacters", {"."}}}},
+              {"hoverProvider", true},
+              {"definitionProvider", true},
+              {"documentFormattingProvider", true},
+              {"colorProvider", true}}}};
   }
 
   CompileOptions options_;
   std::ostream& out_;
-  std::map<std::string, std::unique_ptr<Document>> documents_;
+  Phase phase_ = Phase::uninitialized;
+  Buffers buffers_;
+  std::map<fs::path, std::unique_ptr<Document>> documents_;
 };
 
 }  // namespace
@@ -273,7 +174,7 @@ ExitStatus run_lsp(const CompileOptions& options, std::istream& in, const Stream
       if (!server.handle(*message)) break;
     }
   });
-  return server.is_shut_down ? status : bad_input;
+  return server.is_shut_down() ? status : bad_input;
 }
 
 }  // namespace wayside
