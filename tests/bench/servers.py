@@ -103,8 +103,9 @@ def preview_start(bench: Bench, folder: Path, hectares: int) -> Cost:
         shutil.rmtree(folder / "cache", ignore_errors=True)
         began = time.perf_counter()
         with serving(command, folder) as server:
-            connection = HTTPConnection(urlsplit(server.line()).netloc)
-            connection.request("GET", "/state?0")
+            address = urlsplit(server.line())
+            connection = HTTPConnection(address.netloc)
+            connection.request("GET", f"{address.path}state?0")
             state = json.load(connection.getresponse())
             seconds = time.perf_counter() - began
             if not state["chunks"]:

@@ -40,7 +40,7 @@ function refusedByPreview({ roads = '{"roads": []}', path, body, says }) {
     shop.fill({ "a.way": network("r.json"), "r.json": roads });
     const before = shop.snapshot(".cache");
     const address = await shop.preview("a.way", "-j", "2");
-    const headers = { origin: address.slice(0, -1) };
+    const headers = { origin: new URL(address).origin };
     const answer = await new Promise((resolve, reject) => {
       request(address + path, { method: "POST", headers }, resolve)
         .on("error", reject)

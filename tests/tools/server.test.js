@@ -1,19 +1,23 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { test } from "node:test";
 import { project } from "./support.js";
 
-/** Unlike `fetch`, it sends any path and any headers as they are. */
+/** Unlike `fetch`, it sends any path, after the address's, and any headers as they are. */
 function ask(address, path, headers = {}, body = undefined) {
   return new Promise((resolve, reject) => {
-    const { hostname, port } = new URL(address);
-    request({ hostname, port, path, headers, method: body ? "POST" : "GET" }, async (response) => {
-      resolve({
-        status: response.statusCode,
-        text: Buffer.concat(await response.toArray()).toString(),
-      });
-    })
+    const { hostname, port, pathname } = new URL(address);
+    const method = body ? "POST" : "GET";
+    request(
+      { hostname, port, path: pathname.slice(0, -1) + path, headers, method },
+      async (response) => {
+        resolve({
+          status: response.statusCode,
+          text: Buffer.concat(await response.toArray()).toString(),
+        });
+      },
+    )
       .on("error", reject)
       .end(body && JSON.stringify(body));
   });
@@ -24,7 +28,7 @@ async function served(t) {
   const address = await files.preview("world.way");
   await ask(address, "/state?0");
   const described = JSON.parse((await ask(address, "/project")).text);
-  const post = (path, body, origin = address.slice(0, -1)) => ask(address, path, { origin }, body);
+  const post = (path, body, origin = new URL(address).origin) => ask(address, path, { origin }, body);
   return {
     files,
     address,
@@ -111,4 +115,27 @@ test("a file that has changed on the disk is never overwritten", async (t) => {
     /not one of/,
   );
   assert.deepEqual([files.read("world.way"), files.read("roads.json")], before);
+});
+
+test("nothing is read or changed without the token, which is new at each start", async (t) => {
+  const { files, address, lane } = await served(t);
+  const { origin, pathname } = new URL(address);
+  const other = new URL(await files.preview("world.way")).pathname;
+  assert.match(pathname, /^\/[0-9a-f]{32}\/$/);
+  assert.notEqual(other, pathname);
+  const before = files.read("world.way");
+  const edit = { rule: lane, property: "lane_width", was: "3m", text: "4m" };
+  for (const wrong of ["/", other, `${pathname.slice(0, -2)}/`, `${pathname.slice(0, -1)}0/`]) {
+    for (const path of ["/", "/main.js", "/state?0", "/project", "/built/chunk_0_0.glb"]) {
+      const { status, text } = await ask(origin + wrong, path);
+      assert.equal(status, 403, wrong + path);
+      assert.ok(!text.includes(pathname.slice(1, -1)));
+    }
+    assert.equal((await ask(origin + wrong, "/property", { origin }, edit)).status, 403);
+  }
+  assert.equal(files.read("world.way"), before);
+  const { headers } = await fetch(address);
+  assert.equal(headers.get("set-cookie"), null);
+  assert.equal(headers.get("referrer-policy"), "same-origin");
+  assert.equal(statSync(`${files.folder}/.cache/wayside/preview`).mode & 0o777, 0o700);
 });

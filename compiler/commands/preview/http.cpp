@@ -1,6 +1,7 @@
 #include "compiler/commands/preview/http.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 // Boost 1.74 uses `std::exchange` without including this.
 #include <utility>
@@ -19,11 +20,37 @@ namespace http = boost::beast::http;
 using boost::asio::ip::tcp;
 using Answer = std::function<Response(const Request&)>;
 
-Response guarded(const http::request<http::string_body>& request, std::uint16_t port,
+struct Address {
+  std::uint16_t port;
+  std::string root;  ///< `/TOKEN/`
+};
+
+std::string random_token() {
+  std::array<unsigned char, 16> bytes = {};
+  if (getentropy(bytes.data(), bytes.size()) != 0)
+    throw Problem("the system gives no random bytes for the preview's address");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+/// It takes as long wherever the two differ, so that its time tells nothing of the secret.
+bool starts_with_secret(std::string_view text, std::string_view secret) {
+  if (text.size() < secret.size()) return false;
+  unsigned difference = 0;
+  for (std::size_t i = 0; i < secret.size(); ++i)
+    difference |= static_cast<unsigned>(text[i] ^ secret[i]);
+  return difference == 0;
+}
+
+Response guarded(const http::request<http::string_body>& request, const Address& address,
                  const Answer& answer) {
+  std::string target(request.target());
+  if (!starts_with_secret(target, address.root))
+    return text_response(403, "open the whole address that `wayside preview` printed");
+  target.erase(0, address.root.size() - 1);
   // A page elsewhere can point its own name at this address, but cannot change what it calls it.
   const std::string host(request[http::field::host]);
-  if (host != fmt::format("127.0.0.1:{}", port) && host != fmt::format("localhost:{}", port))
+  if (host != fmt::format("127.0.0.1:{}", address.port) &&
+      host != fmt::format("localhost:{}", address.port))
     return text_response(403, "this is not that host");
   const bool is_post = request.method() == http::verb::post;
   if (!is_post && request.method() != http::verb::get)
@@ -31,7 +58,6 @@ Response guarded(const http::request<http::string_body>& request, std::uint16_t 
   if ((is_post || request.count(http::field::origin) > 0) &&
       request[http::field::origin] != "http://" + host)
     return text_response(403, "only the preview's own page may ask this");
-  const std::string target(request.target());
   const std::size_t mark = std::min(target.find('?'), target.size());
   try {
     return answer({is_post, target.substr(0, mark),
@@ -41,7 +67,7 @@ Response guarded(const http::request<http::string_body>& request, std::uint16_t 
   }
 }
 
-void converse(tcp::socket socket, std::uint16_t port, const Answer& answer) {
+void converse(tcp::socket socket, const Address& address, const Answer& answer) {
   constexpr std::size_t body_limit = std::size_t{16} << 20U;
   boost::beast::flat_buffer buffer;
   boost::system::error_code error;
@@ -53,7 +79,7 @@ void converse(tcp::socket socket, std::uint16_t port, const Answer& answer) {
     const bool is_too_long = error == http::error::body_limit;
     if (error && !is_too_long) return;
     const Response given = is_too_long ? text_response(413, "a request has at most 16 MiB")
-                                       : guarded(parser.get(), port, answer);
+                                       : guarded(parser.get(), address, answer);
     http::response<http::span_body<const char>> response;
     response.result(given.status);
     response.set(http::field::content_type, given.media_type);
@@ -62,6 +88,7 @@ void converse(tcp::socket socket, std::uint16_t port, const Answer& answer) {
     response.set("Content-Security-Policy",
                  "default-src 'self' blob: data:; script-src 'self'; frame-ancestors 'none'");
     response.set("Cross-Origin-Resource-Policy", "same-origin");
+    response.set("Referrer-Policy", "same-origin");
     response.set("X-Content-Type-Options", "nosniff");
     response.body() = {given.body->data(), given.body->size()};
     response.keep_alive(goes_on = parser.get().keep_alive() && !is_too_long);
@@ -81,7 +108,7 @@ Response text_response(unsigned status, std::string text) {
           std::make_shared<const std::string>(std::move(text))};
 }
 
-void serve(std::uint16_t port, const std::function<void(std::uint16_t)>& on_listening,
+void serve(std::uint16_t port, const std::function<void(const std::string&)>& on_listening,
            const Answer& answer) {
   boost::asio::io_context context;
   tcp::acceptor acceptor(context);
@@ -90,15 +117,15 @@ void serve(std::uint16_t port, const std::function<void(std::uint16_t)>& on_list
   } catch (const boost::system::system_error& error) {
     throw Problem(fmt::format("cannot listen on port {}: {}", port, error.code().message()));
   }
-  port = acceptor.local_endpoint().port();
-  on_listening(port);
+  const Address address{acceptor.local_endpoint().port(), '/' + random_token() + '/'};
+  on_listening(fmt::format("http://127.0.0.1:{}{}", address.port, address.root));
   for (;;) {
     boost::system::error_code error;
     tcp::socket socket = acceptor.accept(error);
     if (error) {
       std::this_thread::sleep_for(std::chrono::milliseconds(100));  // for a connection to close
     } else {
-      std::thread(converse, std::move(socket), port, std::cref(answer)).detach();
+      std::thread(converse, std::move(socket), address, std::cref(answer)).detach();
     }
   }
 }

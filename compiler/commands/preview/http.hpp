@@ -8,7 +8,7 @@ namespace wayside::preview {
 
 struct Request {
   bool is_post;
-  std::string path;
+  std::string path;   ///< After the token, from its `/` on.
   std::string query;  ///< After the `?`.
   std::string body;
 };
@@ -22,10 +22,14 @@ struct Response {
 
 Response text_response(unsigned status, std::string text);
 
-/// Listens on the loopback address alone, calls `on_listening(port)`, and then answers for ever, on
-/// a thread for each connection. Only its own page gets through to `answer`: a request under
-/// another host's name, or from another origin, is refused. Port 0 is any that is free.
-[[noreturn]] void serve(std::uint16_t port, const std::function<void(std::uint16_t)>& on_listening,
+/// Listens on the loopback address alone, calls `on_listening(address)`, and then answers for ever,
+/// on a thread for each connection. Port 0 is any that is free.
+///
+/// The address's path is a random token, with which every request's path must start. A cookie would
+/// not do: browsers send those to every port of a host. A request under another host's name, or
+/// from another origin, is refused too.
+[[noreturn]] void serve(std::uint16_t port,
+                        const std::function<void(const std::string&)>& on_listening,
                         const std::function<Response(const Request&)>& answer);
 
 }  // namespace wayside::preview

@@ -103,6 +103,15 @@ Response answer_post(const Request& request, LiveWorld& world, Editing& editing)
   return response_of(Json::object());
 }
 
+/// It holds the world's meshes, which other accounts may read here no more than through the page.
+std::filesystem::path private_cache() {
+  std::filesystem::path folder = users_cache() / "preview";
+  std::error_code left_to_the_build;
+  std::filesystem::create_directories(folder, left_to_the_build);
+  std::filesystem::permissions(folder, std::filesystem::perms::owner_all, left_to_the_build);
+  return folder;
+}
+
 }  // namespace
 }  // namespace preview
 
@@ -113,14 +122,11 @@ ExitStatus run_preview(const CompileOptions& input, BuildOptions options, std::u
       throw Problem("this Wayside was compiled without its preview; see WAYSIDE_PREVIEW");
     note_input(input.file, sources);
     options.target = &*std::ranges::find(targets, "web", &Target::name);
-    if (options.cache.empty()) options.cache = users_cache() / "preview";
+    if (options.cache.empty()) options.cache = preview::private_cache();
     preview::LiveWorld world(input, options);
     preview::Editing editing(input);
     preview::serve(
-        port,
-        [&](std::uint16_t chosen) {
-          print(streams, fmt::format("http://127.0.0.1:{}/\n", chosen));
-        },
+        port, [&](const std::string& address) { print(streams, address + '\n'); },
         [&](const preview::Request& request) {
           return request.is_post ? preview::answer_post(request, world, editing)
                                  : preview::answer_get(request, world, editing);
