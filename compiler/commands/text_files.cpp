@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "runtime/formats/output.hpp"
-#include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
 namespace fs = std::filesystem;
@@ -13,19 +12,30 @@ std::string spliced(const Location& run, std::string_view replacement) {
   return std::string(run.source->text).replace(run.begin, run.end - run.begin, replacement);
 }
 
+Problem changed_on_disk(std::string_view what) {
+  return Problem{fmt::format("{} has changed on the disk, and is left as it is", what)};
+}
+
 void replace_text(const fs::path& file, std::string_view before, std::string_view after) {
   const fs::path real = fs::canonical(file);
+  const auto stamp = stamp_of_file(real);
   const fs::perms permissions = fs::status(real).permissions();
   if ((permissions & fs::perms::owner_write) == fs::perms::none || access(real.c_str(), W_OK) != 0)
     throw Problem(fmt::format("{} is read-only", file.string()));
-  Staging staging(real.parent_path(), staging_name(real.filename()));
   const std::string bytes = read_bytes(real, std::numeric_limits<std::uint32_t>::max());
   const std::string_view mark = bytes.starts_with("\xef\xbb\xbf") ? "\xef\xbb\xbf" : "";
-  if (std::string_view(bytes).substr(mark.size()) != before)
-    throw Problem(fmt::format("{} has changed on the disk, and is left as it is", file.string()));
+  const fs::path waiting_room = real.parent_path() / staging_name(real.filename());
+  Staging staging(real.parent_path(), waiting_room.filename());
+  // The text of a private file is at no time open to others.
+  std::error_code file_system_has_no_permissions;
+  fs::permissions(waiting_room, fs::perms::owner_all, file_system_has_no_permissions);
   staging.write(real.filename(), std::array{mark, after});
+  for (const fs::directory_entry& staged : fs::directory_iterator(waiting_room))
+    fs::permissions(staged, permissions, file_system_has_no_permissions);
+  // Asked last, so that a save during the writing is seen too.
+  if (std::string_view(bytes).substr(mark.size()) != before || stamp_of_file(real) != stamp)
+    throw changed_on_disk(file.string());
   staging.commit({});
-  fs::permissions(real, permissions);
 }
 
 fs::path users_cache() {

@@ -3,12 +3,15 @@
 #include <filesystem>
 #include <string>
 
-#include "runtime/schema/source.hpp"
+#include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
 
 /// A source's text with a run of it replaced.
 std::string spliced(const Location& run, std::string_view replacement);
+
+/// The refusal to overwrite a file, or a value in one, that is no longer as it was read.
+Problem changed_on_disk(std::string_view what);
 
 /// Changes the text of one of the user's files, and keeps its byte-order mark and its permissions.
 /// Throws a `Problem`, and changes nothing, if its text is no longer `before`.
