@@ -203,3 +203,49 @@ test("a town shows its field and its graph, can be driven, and saves to its edit
   await rebuilt(() => page.getByText("Delete").click());
   assert.equal(JSON.parse(files.read("edits.json")).roads[0].removed, true);
 });
+
+test("a save between the press and the release of a handle is kept", async (t) => {
+  const files = bare(t);
+  const { page, rebuilt } = await open(t, files, "world.way");
+  await page.click("#roads-tab");
+  await page.getByLabel(/^road/).selectOption("farm");
+  await page.locator("#handles circle").last().hover({ force: true });
+  await page.mouse.down();
+  await rebuilt(() => files.edit("roads.json", '"DirtTrack"', '"Street", "note": "typed"'));
+  const typed = files.read("roads.json");
+  await page.mouse.move(600, 450, { steps: 2 });
+  await page.mouse.up();
+  await page.locator("#notice", { hasText: "has changed on the disk" }).waitFor();
+  assert.equal(files.read("roads.json"), typed);
+});
+
+test("dragging a curve's key keeps the formulas and comments beside it", async (t) => {
+  const files = bare(t);
+  files.edit(
+    "world.way",
+    /outline = .*/,
+    "let waist = 0.6\n  outline = curve([0.2, waist, // narrow\n    1, waist / 2])",
+  );
+  const before = files.read("world.way");
+  const { page, rebuilt, drag } = await open(t, files, "world.way", "Bloom");
+  const keys = page.locator(".curve").first().locator("circle");
+  await drag(page.locator(".curve circle.formula").first(), 0, 20);
+  await rebuilt(() => drag(keys.nth(2), 0, 30));
+  assert.match(
+    changedLines(before, files.read("world.way")).join("\n"),
+    /^ {4}0\.\d+, waist \/ 2\]\)$/,
+  );
+});
+
+test("a road that keeps the world from ever being built can be deleted", async (t) => {
+  const files = bare(t);
+  const before = files.read("roads.json");
+  files.edit("roads.json", "[\n", '[\n  {"id": "far", "points": [[900, 900], [990, 900]]},\n');
+  const { page, rebuilt } = await open(t, files, "world.way");
+  assert.match(await page.innerText("#errors"), /off the terrain/);
+  await page.click("#roads-tab");
+  await page.getByLabel(/^road/).selectOption("far");
+  await rebuilt(() => page.getByText("Delete").click());
+  assert.equal(files.read("roads.json"), before);
+  assert.ok(await page.isHidden("#errors"));
+});

@@ -10,6 +10,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::chrono::milliseconds watch_interval(10);
+
 /// A folder in memory, which starts from the one before.
 class MemoryFolder final : public Sink {
  public:
@@ -79,6 +81,13 @@ Snapshot LiveWorld::after(std::size_t known) {
   return snapshot_;
 }
 
+Snapshot LiveWorld::up_to_date() {
+  std::unique_lock lock(mutex_);
+  const std::size_t enough = rounds_ + 2;  // the one under way may have looked too early
+  has_looked_.wait(lock, [&] { return rounds_ >= enough; });
+  return snapshot_;
+}
+
 std::shared_ptr<const Built> LiveWorld::built() {
   const std::scoped_lock lock(mutex_);
   return snapshot_.built;
@@ -109,6 +118,7 @@ std::vector<std::filesystem::path> LiveWorld::rebuild() {
   for (const Diagnostic& diagnostic : diagnostics) {
     std::vector<std::string>& list =
         diagnostic.severity == Severity::error ? next.errors : next.warnings;
+    if (diagnostic.severity == Severity::error && list.empty()) next.failure = diagnostic.message;
     if (list.size() < most_shown) list.push_back(render(diagnostic));
   }
   const std::scoped_lock lock(mutex_);
@@ -117,23 +127,30 @@ std::vector<std::filesystem::path> LiveWorld::rebuild() {
   return sources.inputs();
 }
 
-/// It asks after each file in turn, which sees any way of saving, on any file system.
 void LiveWorld::watch(const std::stop_token& stop) {
-  constexpr std::chrono::milliseconds pause(10);
   Stamps stamps = {{input_.file, 0}};
-  for (; !stop.stop_requested(); std::this_thread::sleep_for(pause)) {
-    Stamps now;
-    for (const auto& [file, stamp] : stamps) now[file] = stamp_of_file(file);
-    if (now == stamps && seed_ == options_.seed) continue;
-    options_.seed = seed_;
-    const auto start = std::filesystem::file_time_type::clock::now();
-    // A build that stops at a mistake has not come to all its files.
-    stamps = now;
-    for (const std::filesystem::path& file : rebuild()) {
-      std::error_code absent;
-      const bool may_be_stale = std::filesystem::last_write_time(file, absent) > start - pause;
-      stamps.emplace(file, may_be_stale ? std::optional<Key>(0) : stamp_of_file(file));
-    }
+  for (; !stop.stop_requested(); std::this_thread::sleep_for(watch_interval)) {
+    follow(stamps);
+    const std::scoped_lock lock(mutex_);
+    ++rounds_;
+    has_looked_.notify_all();
+  }
+}
+
+/// It asks after each file in turn, which sees any way of saving, on any file system.
+void LiveWorld::follow(Stamps& stamps) {
+  Stamps now;
+  for (const auto& [file, stamp] : stamps) now[file] = stamp_of_file(file);
+  if (now == stamps && seed_ == options_.seed) return;
+  options_.seed = seed_;
+  const auto start = std::filesystem::file_time_type::clock::now();
+  // A build that stops at a mistake has not come to all its files.
+  stamps = now;
+  for (const std::filesystem::path& file : rebuild()) {
+    std::error_code absent;
+    const bool may_be_stale =
+        std::filesystem::last_write_time(file, absent) > start - watch_interval;
+    stamps.emplace(file, may_be_stale ? std::optional<Key>(0) : stamp_of_file(file));
   }
 }
 

@@ -30,6 +30,7 @@ struct Snapshot {
   std::shared_ptr<const Built> built = std::make_shared<Built>();  ///< The last good one.
   std::vector<std::string> errors = {};
   std::vector<std::string> warnings = {};
+  std::string failure = {};  ///< The first error's message alone.
 };
 
 /// Builds a world again whenever one of its inputs changes, on a thread of its own.
@@ -39,6 +40,8 @@ class LiveWorld {
 
   /// Waits, for a while at most, until there is one with another serial than `known`.
   Snapshot after(std::size_t known);
+  /// Waits until there is one of the files as they are now.
+  Snapshot up_to_date();
   std::shared_ptr<const Built> built();
   void set_seed(std::uint64_t seed) { seed_ = seed; }
 
@@ -46,6 +49,8 @@ class LiveWorld {
   using Stamps = std::map<std::filesystem::path, std::optional<Key>>;
 
   void watch(const std::stop_token& stop);
+  /// Builds if a file no longer has its stamp, and renews those.
+  void follow(Stamps& stamps);
   /// Gives the files that it tried to read.
   std::vector<std::filesystem::path> rebuild();
 
@@ -54,7 +59,9 @@ class LiveWorld {
   std::atomic<std::uint64_t> seed_;
   std::mutex mutex_;
   std::condition_variable has_changed_;
+  std::condition_variable has_looked_;
   Snapshot snapshot_;
+  std::size_t rounds_ = 0;  ///< How often the watcher has looked, and built if it had to.
   std::jthread watcher_;
 };
 

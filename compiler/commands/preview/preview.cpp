@@ -84,17 +84,29 @@ Response answer_get(const Request& request, LiveWorld& world, const Editing& edi
   return response_of(name, std::make_shared<const std::string>(page_file(name)));
 }
 
+/// A road that a world cannot be built with, such as one off the terrain, is taken out again.
+void set_roads(const Json& request, LiveWorld& world, Editing& editing) {
+  // A deletion may be the way out of a build that never ends, so it waits for none.
+  const bool must_build = !request.at("roads").empty() && world.up_to_date().failure.empty();
+  const std::size_t change = editing.set_roads(request);
+  if (!must_build) return;
+  const std::string failure = world.up_to_date().failure;
+  if (!failure.empty() && editing.take_back(change))
+    throw Problem(failure + "; the change is taken back");
+}
+
 Response answer_post(const Request& request, LiveWorld& world, Editing& editing) {
   check_json_depth(request.body, "that");
   const Json body = Json::parse(request.body);
   if (request.path == "/graph")
     return response_of("graph.json", std::make_shared<const std::string>(editing.graph(body)));
+  if (request.path == "/curve") return response_of(Json{{"text", editing.set_curve_key(body)}});
   if (request.path == "/seed") {
     world.set_seed(number_in(body.at("seed").get<std::string>()));
   } else if (request.path == "/property") {
     editing.set_property(body);
   } else if (request.path == "/roads") {
-    editing.set_roads(body);
+    set_roads(body, world, editing);
   } else if (request.path == "/undo") {
     editing.undo();
   } else {

@@ -1,7 +1,7 @@
 #include "compiler/commands/preview/road_edits.hpp"
 
-#include <fmt/format.h>
-
+#include "compiler/commands/preview/json_edits.hpp"
+#include "compiler/commands/preview/versions.hpp"
 #include "compiler/commands/text_files.hpp"
 #include "runtime/formats/files.hpp"
 #include "runtime/formats/located_json.hpp"
@@ -11,8 +11,6 @@ namespace wayside::preview {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr std::size_t editable_limit = std::size_t{16} << 20U;  // bytes
 
 std::map<std::string, const Rule*> road_files_of(const Program& program) {
   std::map<std::string, const Rule*> files;
@@ -30,26 +28,6 @@ std::map<std::string, const Rule*> road_files_of(const Program& program) {
   return files;
 }
 
-std::string version_of(const Source& source) {
-  return fmt::format("{:016x}", hash_text(source.text));
-}
-
-/// On one line, in the order and with the spaces that a person would give it.
-std::string line_of(const Json& value) {
-  if (!value.is_structured()) return value.dump();
-  std::vector<std::pair<int, std::string>> items;
-  for (const auto& [key, item] : value.items()) {
-    items.emplace_back(key == "id"       ? 0
-                       : key == "points" ? 2
-                                         : 1,
-                       (value.is_object() ? Json(key).dump() + ": " : "") + line_of(item));
-  }
-  std::ranges::stable_sort(items, {}, &std::pair<int, std::string>::first);
-  std::string text;
-  for (const auto& [rank, item] : items) text += (text.empty() ? "" : ", ") + item;
-  return value.is_object() ? '{' + text + '}' : '[' + text + ']';
-}
-
 }  // namespace
 
 Json describe_road_files(const Program& program, Sources& sources) {
@@ -61,7 +39,7 @@ Json describe_road_files(const Program& program, Sources& sources) {
       Json presets = Json::array();
       for (const auto& [preset, road] : rule->presets) presets.push_back(preset);
       files.push_back({{"name", name},
-                       {"version", version_of(source)},
+                       {"version", version_of(source.text)},
                        {"town", rule->kind == Kind::streets ? Json(rule->name) : Json()},
                        {"presets", presets},
                        {"roads", LocatedJson(source).root["roads"]}});
@@ -76,40 +54,20 @@ const Source& find_road_file(const Program& program, const std::string& name,
   if (!road_files_of(program).contains(name))
     throw Problem("that is not one of this world's road files");
   const Source& source = read_text(name, editable_limit, sources);
-  if (version_of(source) != version)
-    throw Problem(fmt::format("{} has changed on the disk, and is left as it is", name));
+  if (version_of(source.text) != version) throw changed_on_disk(name);
   return source;
 }
 
 std::string with_roads(const Source& source, std::optional<std::size_t> index, const Json& roads) {
-  LocatedJson json(source);
-  const std::vector<Location>& starts = json.starts["roads"];
-  const std::vector<std::uint32_t>& ends = json.ends["roads"];
-  if (!json.openings.contains("roads") || (index && *index >= starts.size()))
-    throw Problem("there is no such road");
-  const std::string new_line = source.text.find("\r\n") != std::string::npos ? "\r\n  " : "\n  ";
-  std::vector<std::string> lines;
-  for (const Json& road : roads) lines.push_back(line_of(road));
-  const std::string joined = fmt::format("{}", fmt::join(lines, ',' + new_line));
-
-  std::string text = source.text;
-  if (!index && !lines.empty()) {
-    const std::uint32_t at = ends.empty() ? json.openings["roads"] : ends.back();
-    text = spliced({&source, at, at}, (ends.empty() ? "" : ",") + new_line + joined);
-  } else if (index) {
-    Location run{&source, starts[*index].begin, ends[*index]};
-    // A road that goes takes a comma with it.
-    if (lines.empty() && *index + 1 < starts.size()) {
-      run.end = starts[*index + 1].begin;
-    } else if (lines.empty() && *index > 0) {
-      run.begin = ends[*index - 1];
-    }
-    text = spliced(run, joined);
-  }
+  const Json list = LocatedJson(source).root.at("roads");
+  const std::size_t first = index.value_or(list.size());
+  if (!roads.is_array() || (index && first >= list.size())) throw Problem("there is no such road");
+  const Source trial{source.name, with_json_items(source.text, "roads", list, index, roads), {}};
+  // Only these, so that a mistake in another road does not stand in the way.
   Diagnostics warnings;
-  const Source trial{source.name, text, {}};
-  for (const DrawnRoad& road : read_road_file(trial, {}, warnings).roads) check(road);
-  return text;
+  const RoadFile file = read_road_file(trial, {}, warnings);
+  for (std::size_t i = 0; i < roads.size(); ++i) check(file.roads.at(first + i));
+  return trial.text;
 }
 
 }  // namespace wayside::preview

@@ -15,7 +15,8 @@ nlohmann::json describe_road_files(const Program& program, Sources& sources);
 const Source& find_road_file(const Program& program, const std::string& name,
                              const std::string& version, Sources& sources);
 
-/// Its text with one road replaced by some others, or with those added. All else stays as it is.
+/// Its text with one road replaced by some others, or with those added. Only the values
+/// that differ are rewritten.
 std::string with_roads(const Source& source, std::optional<std::size_t> index,
                        const nlohmann::json& roads);
 

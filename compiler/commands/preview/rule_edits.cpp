@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compiler/commands/preview/list_edits.hpp"
+#include "compiler/commands/preview/versions.hpp"
 #include "compiler/commands/text_files.hpp"
 #include "runtime/formats/graph_file.hpp"
 #include "runtime/geometry/curve.hpp"
@@ -41,17 +43,40 @@ void add_bounds(const Program& program, NodeId id, Json& control) {
     control["bounds"] = {bounds->low, bounds->high};
 }
 
+/// Null if it is not the same for all things made.
+const Curve* curve_of(const Program& program, const Property& property) {
+  const Node& node = program.nodes[property.node];
+  const bool is_curve =
+      node.form == Form::constant && !node.value.is_none() && node.type.is(Base::curve);
+  return is_curve ? &node.value.as<Curve>() : nullptr;
+}
+
+/// What a change of a key starts from. An inherited curve is copied as numbers, since the names in
+/// its formulas may mean nothing here.
+std::string curve_text(const Layer& layer, const Property& property, const Curve& curve) {
+  return layer.values.contains(property.name) ? std::string(property.location.text())
+                                              : written_curve(curve.keys());
+}
+
+Json curve_control(const Curve& curve, const std::string& text) {
+  const std::vector<KeyFreedom> freedoms = freedoms_of(text, curve.keys());
+  Json keys = Json::array();
+  for (std::size_t i = 0; i < curve.keys().size(); ++i) {
+    const KeyFreedom freedom = freedoms.empty() ? KeyFreedom() : freedoms[i];
+    keys.push_back({{"at", {curve.keys()[i].t, curve.keys()[i].value}},
+                    {"is_free", {freedom.t, freedom.value}}});
+  }
+  return {{"sort", "curve"}, {"keys", keys}, {"is_listed", !freedoms.empty()}};
+}
+
 /// Null for a property that only its text can show.
-Json control_of(const Program& program, const Property& property) {
+Json control_of(const Program& program, const Layer& layer, const Property& property) {
+  if (const Curve* curve = curve_of(program, property))
+    return curve_control(*curve, curve_text(layer, property, *curve));
   const Node& node = program.nodes[property.node];
   if (node.form != Form::constant || node.value.is_none()) return {};
   if (node.type.is(Base::truth)) return {{"sort", "truth"}, {"value", node.value.as<bool>()}};
   if (node.type.is(Base::colour)) return {{"sort", "colour"}, {"value", show(program, property)}};
-  if (node.type.is(Base::curve)) {
-    Json keys = Json::array();
-    for (const CurveKey& key : node.value.as<Curve>().keys()) keys.push_back({key.t, key.value});
-    return {{"sort", "curve"}, {"keys", keys}};
-  }
   static const std::vector<std::pair<Dimension, const char*>> unit_names = {
       {{0, 0}, ""}, {{1, 0}, "m"}, {{0, 1}, "deg"}, {{-1, 0}, " / 1m"}};
   const auto unit =
@@ -78,9 +103,47 @@ Json properties_of(const Layer& layer, const Program& program) {
          {"doc", declaration->layer->around.module->tree.doc_of(*declaration->param)},
          {"text", property.location.text()},
          {"is_own", layer.values.contains(property.name)},
-         {"control", control_of(program, property)}});
+         {"control", control_of(program, layer, property)}});
   }
   return properties;
+}
+
+/// Throws a `Problem` unless it is written in a file, and still as `was`.
+const Property& property_as_seen(const Layer& layer, const std::string& name,
+                                 const std::string& was) {
+  if (!layer.declarations.contains(name))
+    throw Problem(fmt::format("this rule has no property `{}`", name));
+  const Property& property = layer.owner->rule->property(name);
+  if (property.location.source->name == "--set")
+    throw Problem(fmt::format("`{}` is given by --set", name));
+  if (property.location.text() != was) throw changed_on_disk(fmt::format("`{}`", name));
+  return property;
+}
+
+/// The text of the rule's file, with the property's expression replaced or its item added.
+std::string with_expression(const Layer& layer, const Property& property, const std::string& text) {
+  if (layer.values.contains(property.name)) return spliced(property.location, text);
+  const std::string item = fmt::format("{} = {}", property.name, text);
+  const Location& body = layer.body->location;
+  const std::string_view whole = body.source->text;
+  const std::uint32_t brace = body.end - 1;
+  const auto at = static_cast<std::uint32_t>(whole.find_last_not_of(" \t", brace - 1) + 1);
+  const Location place{body.source, at, at};
+  if (whole[at - 1] == '\n')
+    return spliced(place, fmt::format("{}  {}{}", whole.substr(at, brace - at), item,
+                                      line_end_near(whole, at - 1)));
+  const bool needs_comma = whole[at - 1] != '{' && whole[at - 1] != ',';
+  return spliced(place,
+                 fmt::format("{} {}{}", needs_comma ? "," : "", item, at == brace ? " " : ""));
+}
+
+/// A `Problem` unless the text is one expression, and all of it code.
+void check_expression(const std::string& text, const char* if_commented) {
+  const Source trial{"", "R.p = " + text, {}};
+  Diagnostics mistakes;
+  const Tree tree = parse_setting(trial, mistakes);
+  if (!mistakes.empty()) throw Problem(mistakes.front().message);
+  if (!tree.comments.empty()) throw Problem(if_commented);
 }
 
 }  // namespace
@@ -88,13 +151,16 @@ Json properties_of(const Layer& layer, const Program& program) {
 Json describe_rules(const Analysis& analysis) {
   Json rules = Json::array();
   LineCounter lines;
+  std::map<const Source*, std::string> versions;
   for (const auto& [id, layer] : users_layers(analysis)) {
     const Rule& rule = *layer->owner->rule;
     const Location& body = layer->body->location;
+    if (!versions.contains(body.source)) versions[body.source] = version_of(body.source->text);
     rules.push_back(
         {{"id", id},
          {"kind", name_of(rule.kind)},
          {"name", rule.name},
+         {"version", rule.is_named() ? Json() : Json(versions.at(body.source))},
          {"is_in_entry", body.source == analysis.program->source},
          {"place",
           fmt::format("{}:{}", std::filesystem::path(body.source->name).filename().string(),
@@ -111,38 +177,22 @@ const Layer& find_layer(const Analysis& analysis, const std::string& id) {
   throw Problem("that rule is no longer in the file");
 }
 
-std::string with_property(const Layer& layer, const std::string& property, const std::string& was,
+std::string with_property(const Layer& layer, const std::string& name, const std::string& was,
                           const std::string& text) {
-  const Source trial{"", "R.p = " + text, {}};
-  Diagnostics mistakes;
-  if (const Tree tree = parse_setting(trial, mistakes); !mistakes.empty() || !tree.comments.empty())
-    throw Problem(mistakes.empty() ? "write comments in the file itself"
-                                   : mistakes.front().message);
-  if (!layer.declarations.contains(property))
-    throw Problem(fmt::format("this rule has no property `{}`", property));
-  const Location& body = layer.body->location;
-  const Location& written = layer.owner->rule->property(property).location;
-  if (written.source->name == "--set")
-    throw Problem(fmt::format("`{}` is given by --set", property));
-  if (written.text() != was)
-    throw Problem(fmt::format("`{}` has changed on the disk, and is left as it is", property));
-  if (layer.values.contains(property)) return spliced(written, text);
+  check_expression(text, "write comments in the file itself");
+  const Property& property = property_as_seen(layer, name, was);
+  if (layer.values.contains(name))
+    check_expression(was, "this value has comments in it; change it in the file itself");
+  return with_expression(layer, property, text);
+}
 
-  const std::string item = fmt::format("{} = {}", property, text);
-  const std::string_view whole = body.source->text;
-  const std::size_t last_line = whole.rfind('\n', body.end - 1) + 1;
-  if (last_line > body.begin && whole.find_first_not_of(" \t", last_line) == body.end - 1) {
-    const auto at = static_cast<std::uint32_t>(last_line);
-    const std::string_view margin = whole.substr(at, body.end - 1 - at);
-    return spliced({body.source, at, at},
-                   fmt::format("{}  {}{}\n", margin, item, whole[at - 2] == '\r' ? "\r" : ""));
-  }
-  if (layer.body->children.empty())
-    return spliced({body.source, body.end - 1, body.end - 1},
-                   fmt::format("{}{} ", whole[body.end - 2] == ' ' ? "" : " ", item));
-  const auto at = static_cast<std::uint32_t>(
-      whole.find_last_not_of(" \t", layer.body->children.back().location.end - 1) + 1);
-  return spliced({body.source, at, at}, ", " + item);
+CurveChange with_curve_key(const Program& program, const Layer& layer, const std::string& name,
+                           const std::string& was, const KeyEdit& edit) {
+  const Property& property = property_as_seen(layer, name, was);
+  const Curve* curve = curve_of(program, property);
+  if (curve == nullptr) throw Problem(fmt::format("`{}` is a formula, or no curve at all", name));
+  const std::string text = edited_curve(curve_text(layer, property, *curve), curve->keys(), edit);
+  return {text, with_expression(layer, property, text)};
 }
 
 }  // namespace wayside::preview

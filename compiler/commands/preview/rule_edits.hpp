@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compiler/commands/preview/curve_edits.hpp"
 #include "compiler/lower/analysis.hpp"
 
 namespace wayside::preview {
@@ -13,8 +14,17 @@ nlohmann::json describe_rules(const Analysis& analysis);
 const Layer& find_layer(const Analysis& analysis, const std::string& id);
 
 /// The text of a rule's file with one expression replaced, or one item added. Throws a `Problem` if
-/// the property is not written as `was`, or `text` is not one expression.
-std::string with_property(const Layer& layer, const std::string& property, const std::string& was,
+/// the property is not written as `was`, if comments would go, or `text` is not one expression.
+std::string with_property(const Layer& layer, const std::string& name, const std::string& was,
                           const std::string& text);
+
+struct CurveChange {
+  std::string expression;
+  std::string file_text;
+};
+
+/// The same for one key of a curve.
+CurveChange with_curve_key(const Program& program, const Layer& layer, const std::string& name,
+                           const std::string& was, const KeyEdit& edit);
 
 }  // namespace wayside::preview

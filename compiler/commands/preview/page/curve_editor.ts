@@ -1,5 +1,5 @@
 import { drag, svg } from "./dom";
-import type { Pair } from "./server";
+import type { CurveControl, KeyEdit, Pair } from "./server";
 
 const [width, height, margin] = [320, 110, 10];
 
@@ -28,16 +28,12 @@ function traced(keys: Pair[]): Pair[] {
   );
 }
 
-function written(keys: Pair[]): string {
-  const isEven = keys.every(([t], i) => Math.abs(t - i / (keys.length - 1)) < 1e-3);
-  const short = (number: number) => String(Number(number.toFixed(3)));
-  return `curve([${keys.map(([t, value]) => (isEven ? short(value) : `[${short(t)}, ${short(value)}]`)).join(", ")}])`;
-}
+type Key = CurveControl["keys"][number];
 
-/** Drag a key; double-click to add one, or on one to take it out. */
-export function curveEditor(given: Pair[], save: (text: string) => void): SVGElement {
-  const keys = given.map(([t, value]): Pair => [t, value]);
-  const values = keys.map(([, value]) => value);
+/** Drag a key; double-click to add one, or on one to take it out. Formulas stay where they are. */
+export function curveEditor(control: CurveControl, save: (edit: KeyEdit) => void): SVGElement {
+  const keys = structuredClone(control.keys);
+  const values = keys.map(({ at }) => at[1]);
   const [low, high] = [Math.min(0, ...values) - 0.05, Math.max(1, ...values) + 0.1];
   const editor = svg("svg", { class: "curve", viewBox: [0, 0, width, height].join(" ") });
   const onScreen = ([t, value]: Pair): Pair => [
@@ -54,28 +50,43 @@ export function curveEditor(given: Pair[], save: (text: string) => void): SVGEle
       round(low + ((height - margin - y) / (height - 2 * margin)) * (high - low)),
     ];
   };
-  const finish = () => {
-    save(written(keys));
+  const finish = (edit: KeyEdit) => {
+    draw();
+    save(edit);
   };
 
-  const handleOf = (key: Pair, i: number) => {
-    const [cx, cy] = onScreen(key);
+  const handleOf = (key: Key, index: number) => {
+    const [cx, cy] = onScreen(key.at);
+    const [isTFree, isValueFree] = key.is_free;
     const handle = svg("circle", { cx, cy, r: 5 });
-    const [before, after, start] = [keys[i - 1], keys[i + 1], key[0]];
-    handle.onpointerdown = () => {
-      drag((event) => {
-        const [t, value] = keyAt(event);
-        // It holds its place against a slight slip, so that even keys stay even.
-        const moves = before && after && Math.abs(t - start) > 0.03;
-        keys[i] = [moves ? Math.min(Math.max(t, before[0] + 0.01), after[0] - 0.01) : start, value];
-        draw();
-      }, finish);
-    };
+    const [before, after, start] = [keys[index - 1]?.at, keys[index + 1]?.at, key.at];
     handle.ondblclick = (event) => {
       event.stopPropagation();
-      if (!before || !after) return;
-      keys.splice(i, 1);
-      finish();
+      if (!before || !after || !isTFree || !isValueFree) return;
+      keys.splice(index, 1);
+      finish({ index, key: null });
+    };
+    if (!isTFree && !isValueFree) {
+      handle.classList.add("formula");
+      handle.append(svg("title", {}, "A formula gives this key."));
+      return handle;
+    }
+    handle.onpointerdown = () => {
+      drag(
+        (event) => {
+          const [t, value] = keyAt(event);
+          // It holds its place against a slight slip, so that even keys stay even.
+          const moves = isTFree && before && after && Math.abs(t - start[0]) > 0.03;
+          key.at = [
+            moves ? Math.min(Math.max(t, before[0] + 0.01), after[0] - 0.01) : start[0],
+            isValueFree ? value : start[1],
+          ];
+          draw();
+        },
+        () => {
+          finish({ index, key: key.at });
+        },
+      );
     };
     return handle;
   };
@@ -85,16 +96,21 @@ export function curveEditor(given: Pair[], save: (text: string) => void): SVGEle
       .map((y) => svg("line", { x1: 0, x2: width, y1: y, y2: y }));
     editor.replaceChildren(
       ...rules,
-      svg("polyline", { points: traced(keys).map(onScreen).join(" ") }),
+      svg("polyline", {
+        points: traced(keys.map(({ at }) => at))
+          .map(onScreen)
+          .join(" "),
+      }),
       ...keys.map(handleOf),
     );
   };
   editor.ondblclick = (event) => {
     const key = keyAt(event);
-    if (key[0] <= 0 || key[0] >= 1 || keys.some(([t]) => Math.abs(t - key[0]) < 0.01)) return;
-    keys.push(key);
-    keys.sort(([a], [b]) => a - b);
-    finish();
+    const isTaken = keys.some(({ at }) => Math.abs(at[0] - key[0]) < 0.01);
+    if (!control.is_listed || key[0] <= 0 || key[0] >= 1 || isTaken) return;
+    const index = keys.filter(({ at }) => at[0] < key[0]).length;
+    keys.splice(index, 0, { at: key, is_free: [true, true] });
+    finish({ index, key, is_new: true });
   };
   draw();
   return editor;

@@ -1,6 +1,6 @@
 import { curveEditor } from "./curve_editor";
 import { choice, html } from "./dom";
-import { change, type Property, type Rule } from "./server";
+import { change, type KeyEdit, type Property, type Rule } from "./server";
 import { slider } from "./slider";
 
 /** The chosen rule's properties. Changing one writes it into the rule file. */
@@ -84,6 +84,20 @@ export class Inspector {
       ?.focus();
   }
 
+  /** Each edit counts keys as the one before left them, so none is sent after a refusal. */
+  private keySaver({ id, version }: Rule, { name, text }: Property): (edit: KeyEdit) => void {
+    let written = Promise.resolve<string | undefined>(text);
+    return (edit) => {
+      written = written.then(async (was) => {
+        if (was === undefined) return undefined;
+        const request = { rule: id, version, property: name, was, ...edit };
+        const answer = await change<{ text: string }>("curve", request);
+        if (!answer) this.draw();
+        return answer?.text;
+      });
+    };
+  }
+
   private rowOf(rule: Rule, property: Property): HTMLElement {
     const { name, doc, text, control } = property;
     let saving = Promise.resolve();
@@ -97,6 +111,7 @@ export class Inspector {
         if (
           await change("property", {
             rule: rule.id,
+            version: rule.version,
             property: name,
             was,
             text: sent,
@@ -120,7 +135,7 @@ export class Inspector {
     };
     const row = html("div", { class: "row" }, html("span", { title: `${name}: ${doc}` }, name));
     if (control?.sort === "curve") {
-      row.append(field, curveEditor(control.keys, save));
+      row.append(field, curveEditor(control, this.keySaver(rule, property)));
       field.style.gridColumn = "span 2";
       return row;
     }

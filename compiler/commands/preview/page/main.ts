@@ -130,6 +130,15 @@ function listen(): void {
   };
 }
 
+/** With a mistake in the rules it fails, and they stay as they were. */
+async function updatePanels(): Promise<boolean> {
+  const project = await ask<Project>("project").catch(() => undefined);
+  if (!project) return false;
+  inspector.update(project.rules, project.rule);
+  roads.update(project.road_files);
+  return true;
+}
+
 async function take(state: State): Promise<void> {
   show("errors", state.errors.join("\n"));
   const [summary, list] = part("warnings").children;
@@ -149,23 +158,20 @@ async function take(state: State): Promise<void> {
       `${state.rule} · ${state.triangles.toLocaleString()} triangles · ${(state.seconds * 1000).toFixed(0)} ms`,
   );
   shuffle.update(state.seed, state.errors.length > 0);
-
-  // With a mistake in the rules there is none, and the last one stays.
-  const project = await ask<Project>("project").catch(() => undefined);
-  if (!project) return;
-  inspector.update(project.rules, state.rule);
-  roads.update(project.road_files);
-  await Promise.all([updateGraph(), updateField()]);
+  if (await updatePanels()) await Promise.all([updateGraph(), updateField()]);
 }
 
 async function follow(): Promise<never> {
+  // A value that makes the first build endless can be changed meanwhile.
+  await updatePanels();
   for (let serial = 0; ;) {
     try {
       const state = await ask<State>(`state?${String(serial)}`);
       if (state.serial !== serial) await take(state);
       document.body.dataset.serial = String((serial = state.serial));
-    } catch {
-      show("status", "Waiting for wayside preview…");
+    } catch (error) {
+      const isSilent = error instanceof TypeError;
+      show("status", isSilent ? "Waiting for wayside preview…" : (error as Error).message);
       serial = 0;
       await new Promise((resolve) => setTimeout(resolve, 500));
     }

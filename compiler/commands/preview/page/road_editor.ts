@@ -5,8 +5,14 @@ import { ask, change, type BuiltRoads, type Pair, type Road, type RoadFile } fro
 
 /** A road of the file or, with no index, a street that the town grew. */
 interface Selection {
+  /** As it was when the road was read from it. A change is made against this version alone. */
+  file: RoadFile;
   road: Road;
   index: number | null;
+}
+
+function identityOf({ id, points }: Road): string {
+  return JSON.stringify(id ?? points, ["x", "y", "z"]);
 }
 
 /** Draws, changes and deletes the roads of a road file, or of a town's `edits`. */
@@ -16,7 +22,7 @@ export class RoadEditor {
   private selection?: Selection;
   private drawn?: Pair[];
   private preset = "";
-  private selectNext?: number;
+  private selectNext?: Selection;
 
   constructor(
     private readonly panel: HTMLElement,
@@ -28,10 +34,11 @@ export class RoadEditor {
     this.files = files;
     this.file = files.find(({ name }) => name === before?.name) ?? files[0];
     if (before && this.file?.version === before.version) return;
-    const index = this.selectNext ?? this.selection?.index ?? -1;
+    const expected = this.selectNext ?? this.selection;
+    const index = expected?.index ?? -1;
     const road = this.file?.roads[index];
-    const isSame = this.selectNext !== undefined || road?.id === this.selection?.road.id;
-    this.selection = road && isSame ? { road, index } : undefined;
+    const isSame = road && expected && identityOf(road) === identityOf(expected.road);
+    this.selection = this.file && isSame ? { file: this.file, road, index } : undefined;
     this.selectNext = undefined;
     this.draw();
   }
@@ -61,7 +68,7 @@ export class RoadEditor {
       ];
       const reach = 15;
       this.selection = candidates
-        .map((each) => ({ ...each, distance: distanceTo(each.road, place) }))
+        .map((each) => ({ ...each, file, distance: distanceTo(each.road, place) }))
         .filter(({ road, distance }) => !road.removed && distance < reach)
         .sort((a, b) => a.distance - b.distance)[0];
     }
@@ -74,15 +81,13 @@ export class RoadEditor {
     this.drawn = undefined;
     let number = file.roads.length + 1;
     while (file.roads.some(({ id }) => id === `road ${String(number)}`)) ++number;
-    if (drawn.length > 1)
-      void this.save(null, [
-        {
-          id: `road ${String(number)}`,
-          preset: this.preset || undefined,
-          curve: "bezier",
-          points: bezierThrough(drawn),
-        },
-      ]);
+    const road = {
+      id: `road ${String(number)}`,
+      preset: this.preset || undefined,
+      curve: "bezier",
+      points: bezierThrough(drawn),
+    };
+    if (drawn.length > 1) void this.save(file, null, [road], () => (this.drawn ??= drawn));
     this.draw();
   }
 
@@ -92,28 +97,49 @@ export class RoadEditor {
   }
 
   deleteSelected(): void {
-    this.replaceSelected([]);
+    if (this.selection) this.replace(this.selection, []);
   }
 
   /** A grown street is taken out by a road marked `removed` along it. */
-  private replaceSelected(roads: Road[]): void {
-    if (!this.selection) return;
-    const { road, index } = this.selection;
+  private replace({ file, road, index }: Selection, roads: Road[]): void {
     const pinned = roads.map(({ preset, width, points }) => ({ preset, width, points }));
     void this.save(
+      file,
       index,
       index === null ? [{ removed: true, points: road.points }, ...pinned] : roads,
     );
   }
 
-  private async save(index: number | null, roads: Road[]): Promise<void> {
-    if (!this.file) return;
-    const { name, version } = this.file;
-    const isGone = roads.at(-1)?.removed ?? roads.length === 0;
-    this.selectNext = isGone ? -1 : (index ?? this.file.roads.length + roads.length - 1);
+  private async save(
+    file: RoadFile,
+    index: number | null,
+    roads: Road[],
+    onRefusal?: () => void,
+  ): Promise<void> {
+    const { name, version } = file;
+    const road = roads.at(-1);
+    const place = index ?? file.roads.length + roads.length - 1;
+    this.selectNext = road && !road.removed ? { file, road, index: place } : undefined;
     if (await change("roads", { file: name, version, index, roads })) return;
     this.selectNext = undefined;
+    onRefusal?.();
     this.draw();
+  }
+
+  /** It reaches the roads that no click can: removed ones, and those of a world that fails. */
+  private listOf(file: RoadFile): HTMLSelectElement {
+    const labelOf = ({ id, removed }: Road, index: number) =>
+      String(id ?? `number ${String(index + 1)}`) + (removed ? " (removed)" : "");
+    return choice(
+      [["", ""], ...file.roads.map((road, i): [string, string] => [String(i), labelOf(road, i)])],
+      String(this.selection?.index ?? ""),
+      (chosen) => {
+        const index = Number.parseInt(chosen);
+        const road = file.roads[index];
+        this.selection = road && { file, road, index };
+        this.draw();
+      },
+    );
   }
 
   private draw(): void {
@@ -121,7 +147,7 @@ export class RoadEditor {
     if (drawn) this.handles.show({ curve: "bezier", points: bezierThrough(drawn) });
     else
       this.handles.show(selection?.road, (moved) => {
-        this.replaceSelected([moved]);
+        if (selection) this.replace(selection, [moved]);
       });
     if (!file) {
       this.panel.replaceChildren(
@@ -176,9 +202,10 @@ export class RoadEditor {
         [this.drawn, this.selection] = [[], undefined];
         this.draw();
       }),
+      row("road", this.listOf(file)),
     );
     if (!selection) {
-      this.panel.append(html("p", {}, "Click a road to drag its points."));
+      this.panel.append(html("p", {}, "Click a road, or choose one, to drag its points."));
       return;
     }
     const { road } = selection;
@@ -191,12 +218,12 @@ export class RoadEditor {
       value: road.width ?? "",
     });
     width.onchange = () => {
-      this.replaceSelected([{ ...road, width: width.valueAsNumber || undefined }]);
+      this.replace(selection, [{ ...road, width: width.valueAsNumber || undefined }]);
     };
     this.panel.append(
       html("h3", {}, String(road.id ?? "A road with no id")),
       presets(road.preset ?? "", (preset) => {
-        this.replaceSelected([{ ...road, preset: preset || undefined }]);
+        this.replace(selection, [{ ...road, preset: preset || undefined }]);
       }),
       row("width in metres", width),
       html(

@@ -27,6 +27,21 @@ export interface NumberControl {
   bounds?: Pair;
 }
 
+export interface CurveControl {
+  sort: "curve";
+  /** A coordinate that a formula gives is not free. */
+  keys: { at: Pair; is_free: [t: boolean, value: boolean] }[];
+  /** Whether it is written as a list of keys, to which one can be added. */
+  is_listed: boolean;
+}
+
+/** Moves the key at `index`, adds one before it, or with no `key` removes it. */
+export interface KeyEdit {
+  index: number;
+  key: Pair | null;
+  is_new?: boolean;
+}
+
 export interface Property {
   name: string;
   doc: string;
@@ -36,12 +51,14 @@ export interface Property {
     | NumberControl
     | { sort: "truth"; value: boolean }
     | { sort: "colour"; value: string }
-    | { sort: "curve"; keys: Pair[] }
+    | CurveControl
     | null;
 }
 
 export interface Rule {
   id: string;
+  /** Of its file, if it has no name and so is known only by its place there. */
+  version: string | null;
   kind: string;
   name: string;
   is_in_entry: boolean;
@@ -70,6 +87,8 @@ export interface RoadFile {
 }
 
 export interface Project {
+  /** The name of the one that is built. */
+  rule: string;
   rules: Rule[];
   road_files: RoadFile[];
 }
@@ -86,14 +105,17 @@ export async function ask<Answer>(path: string, body?: object): Promise<Answer> 
   return (await response.json()) as Answer;
 }
 
-/** Asks for a change, and shows why if it is refused. */
-export async function change(path: string, body: object = {}): Promise<boolean> {
+/** Asks for a change. If that is refused, it shows why and gives nothing. */
+export async function change<Answer = object>(
+  path: string,
+  body: object = {},
+): Promise<Answer | undefined> {
   try {
-    await ask(path, body);
+    const answer = await ask<Answer>(path, body);
     show("notice", "");
-    return true;
+    return answer;
   } catch (error) {
     show("notice", (error as Error).message);
-    return false;
+    return undefined;
   }
 }
