@@ -114,7 +114,9 @@ test("a slider changes one line of the file", async (t) => {
 test("a flower's curve can be dragged, and it shuffles", async (t) => {
   const files = bare(t);
   const before = files.read("world.way");
-  const { page, rebuilt, look, drag } = await open(t, files, "world.way", "Bloom");
+  const { page, address, rebuilt, look, drag } = await open(t, files, "world.way", "Bloom");
+  let asked;
+  page.on("request", (request) => (asked = request.postDataJSON()?.seed ?? asked));
   await rebuilt(() => drag(page.locator(".curve circle").nth(1), 0, 30));
   assert.match(
     changedLines(before, files.read("world.way")).join("\n"),
@@ -125,6 +127,13 @@ test("a flower's curve can be dragged, and it shuffles", async (t) => {
   await page.waitForFunction(() => Number(document.getElementById("seed").value) >= 2);
   await page.click("#back");
   assert.equal(await page.getAttribute("#shuffle", "aria-pressed"), "false");
+  // A build that came late would write its seed over the one that is typed.
+  let state;
+  do state = await (await fetch(`${address}state?0`)).json();
+  while (
+    state.seed !== asked ||
+    state.serial !== Number(await page.getAttribute("body", "data-serial"))
+  );
   assert.notDeepEqual(await look("shuffled"), first);
   await page.fill("#seed", "0");
   await rebuilt(() => page.press("#seed", "Enter"));
