@@ -28,44 +28,50 @@ struct Cursor {
   bool operator==(const Cursor& other) const { return *at == *other.at; }
 };
 
-class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
+/// Builds the tree from the events of nlohmann's SAX interface, and notes their places.
+class Locator {
  public:
   Locator(const Source& source, LocatedJson& json)
-      : json_sax_dom_parser(json.root), source_(source), json_(json), next_(source.text.data()) {}
+      : source_(source), json_(json), next_(source.text.data()), slot_(&json.root) {}
 
   void parse() {
     const char* end = next_ + source_.text.size();
     Json::sax_parse(Cursor{&next_}, Cursor{&end}, this, Json::input_format_t::json, true, true);
   }
 
-  bool start_object(std::size_t size) {
-    if (enter() == road_depth) {
-      json_.starts[list_].push_back(here());
-      is_in_road_ = true;
-    }
-    return json_sax_dom_parser::start_object(size);
+  bool null() { return put(nullptr); }
+  bool boolean(bool value) { return put(value); }
+  bool number_integer(Json::number_integer_t value) { return put(value); }
+  bool number_unsigned(Json::number_unsigned_t value) { return put(value); }
+  bool number_float(double value, const std::string& /*text*/) { return put(value); }
+  bool string(std::string& value) { return put(value); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+
+  bool start_object(std::size_t /*size*/) {
+    if (open_.size() == record_depth) json_.starts[list_].push_back(here());
+    return enter(place(Json::object()));
   }
   bool end_object() {
-    if (depth_-- == road_depth) {
-      is_in_road_ = false;
-      json_.ends[list_].push_back(here().end);
-    }
-    return json_sax_dom_parser::end_object();
+    open_.pop_back();
+    if (open_.size() == record_depth) json_.ends[list_].push_back(here().end);
+    return true;
   }
-  bool start_array(std::size_t size) {
-    if (enter() == road_depth - 1) json_.openings[list_] = here().end;
-    return json_sax_dom_parser::start_array(size);
+  bool start_array(std::size_t /*size*/) {
+    if (!is_in_root()) return enter(place(Json::array()));
+    json_.openings[list_] = here().end;
+    const bool goes_on = slot_->is_array() && !json_.starts[list_].empty();
+    return enter(goes_on ? *slot_ : place(Json::array()));
   }
   bool end_array() {
-    --depth_;
-    return json_sax_dom_parser::end_array();
+    open_.pop_back();
+    return true;
   }
   bool key(std::string& name) {
-    if (depth_ == 1) {
-      json_.starts[list_ = name].clear();
-      json_.ends[list_].clear();
-    }
-    return json_sax_dom_parser::key(name);
+    const auto [entry, is_new] = open_.back()->get_ref<Json::object_t&>().emplace(name, nullptr);
+    if (!is_new) json_.repeated_keys.emplace_back(name, here());
+    if (is_in_root()) list_ = name;
+    slot_ = &entry->second;
+    return true;
   }
 
   bool parse_error(std::size_t position, const std::string& /*token*/,
@@ -77,19 +83,37 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
     if (const Json* roads = member(json_.root, "roads");
         list_ == "roads" && roads != nullptr && roads->is_array() && !json_.starts[list_].empty()) {
       const Json* id = member(roads->back(), "id");
-      place = fmt::format(" {} road {}", is_in_road_ ? "in" : "after",
+      place = fmt::format(" {} road {}", open_.size() > record_depth ? "in" : "after",
                           id == nullptr ? std::to_string(roads->size()) : id->dump());
     }
     throw Fault(at(position), fmt::format("malformed JSON{}: {}", place, why));
   }
 
  private:
-  static constexpr int road_depth = 3;
+  static constexpr std::size_t record_depth = 2;  // in a list, in the root
 
-  int enter() {
-    if (++depth_ > json_depth_limit)
+  [[nodiscard]] bool is_in_root() const { return open_.size() == 1 && json_.root.is_object(); }
+
+  Json& place(Json value) {
+    if (!open_.empty() && open_.back()->is_array())
+      return open_.back()->emplace_back(std::move(value));
+    if (is_in_root()) {
+      json_.starts[list_].clear();
+      json_.ends[list_].clear();
+    }
+    return *slot_ = std::move(value);
+  }
+
+  bool put(Json value) {
+    place(std::move(value));
+    return true;
+  }
+
+  bool enter(Json& container) {
+    if (open_.size() == json_depth_limit)
       throw Fault(here(), fmt::format("this is nested more than {} deep", json_depth_limit));
-    return depth_;
+    open_.push_back(&container);
+    return true;
   }
 
   [[nodiscard]] Location here() const {
@@ -105,9 +129,9 @@ class Locator : public nlohmann::detail::json_sax_dom_parser<Json> {
   const Source& source_;
   LocatedJson& json_;
   const char* next_;
-  std::string list_;  ///< The root's latest key.
-  int depth_ = 0;
-  bool is_in_road_ = false;
+  Json* slot_;               ///< Where the latest key's value goes.
+  std::vector<Json*> open_;  ///< The objects and lists that have not ended, outermost first.
+  std::string list_;         ///< The root's latest key.
 };
 
 }  // namespace

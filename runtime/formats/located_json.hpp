@@ -19,6 +19,9 @@ struct LocatedJson {
   std::map<std::string, std::vector<std::uint32_t>> ends;
   /// The offset just after each list's `[`.
   std::map<std::string, std::uint32_t> openings;
+  /// Each key that its object already had. The last value counts, but the root's lists of objects
+  /// are joined.
+  std::vector<std::pair<std::string, Location>> repeated_keys;
 };
 
 /// Null if it is not there, is `null`, or if `object` is no object.
