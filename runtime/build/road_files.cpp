@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "runtime/build/road_preset.hpp"
 #include "runtime/formats/files.hpp"
 
 namespace wayside {
@@ -19,12 +22,17 @@ Box2 bounds_of(const RoadFile& file) {
   return bounds;
 }
 
+void add_points(const RoadFile& file, std::vector<Vec2>& points) {
+  for (const DrawnRoad& road : file.roads)
+    std::ranges::transform(road.points, std::back_inserter(points), plan);
+}
+
 /// Refuses metres that claim to be degrees, and the reverse.
 void check_units(const RoadFile& file, const Location& named_at) {
   const Box2 bounds = bounds_of(file);
   if (file.crs != degrees_crs) {
     if (!could_be_degrees(bounds) || bounds.sizes().maxCoeff() > 2 ||
-        unit_near(bounds.center(), file.crs).x() > 1000)
+        axes_of(file.crs).full_turn != 0)
       return;
     throw Fault(
         named_at,
@@ -37,9 +45,9 @@ void check_units(const RoadFile& file, const Location& named_at) {
   for (const DrawnRoad& road : file.roads) {
     for (std::size_t i = 0; i < road.points.size(); ++i) {
       const Vec2 point = plan(road.points[i]);
-      if (could_be_degrees(Box2(point)) &&
-          (point - plan(road.points[std::max<std::size_t>(i, 1) - 1])).norm() <= longest_leg)
-        continue;
+      Vec2 before = plan(road.points[std::max<std::size_t>(i, 1) - 1]);
+      before.x() = longitude_near(before.x(), point.x());
+      if (could_be_degrees(Box2(point)) && (point - before).norm() <= longest_leg) continue;
       throw Fault(
           road.location,
           fmt::format(
@@ -51,20 +59,51 @@ void check_units(const RoadFile& file, const Location& named_at) {
   }
 }
 
-}  // namespace
+/// The metres in a unit of a file's heights.
+double height_unit_of(const RoadFile& file, const Rule& network, Kernel& kernel) {
+  if (const auto stated = kernel.get<std::optional<double>>(network, "height_unit")) return *stated;
+  const bool keeps = is_second(kernel, network, "heights", "design", "keep").value_or(true);
+  const auto uses_heights = [&](const DrawnRoad& road) {
+    return road.has_heights && road.keeps_heights.value_or(keeps);
+  };
+  if (file.crs.empty() || std::ranges::none_of(file.roads, uses_heights)) return 1;
+  const Axes axes = axes_of(file.crs);
+  if (axes.height_unit) return *axes.height_unit;
+  if (axes.unit.value_or(1) == 1) return 1;
+  // Tools that turn metres into feet leave the heights as they were, so either is likely.
+  throw Fault(network.location_of("source"),
+              "these roads' coordinates are not in metres, and they do not say what their "
+              "heights are in",
+              "set the network's `height_unit = 1ft` or `height_unit = 1m`");
+}
 
-RoadFile read_roads(Job& job, const Text& name, const Location& named_at,
-                    const std::vector<std::string>& classes) {
+RoadFile read_any(const std::filesystem::path& name, const Location& named_at,
+                  const std::vector<std::string>& classes, Sources& sources,
+                  Diagnostics& warnings) {
   constexpr std::size_t json_limit = std::size_t{512} << 20U;  // bytes
+  for (const char* extension :
+       {".shp", ".gpkg", ".fgb", ".kml", ".gpx", ".geojsonl", ".geojsons"}) {
+    if (has_extension(name, extension)) {
+      throw Fault(named_at, fmt::format("roads are not read from {} files", extension),
+                  "convert it to GeoJSON, as with `ogr2ogr roads.geojson FILE`");
+    }
+  }
   RoadFile file = blaming(named_at, [&] {
-    if (is_osm_file(name.file())) return read_osm_file(name.file(), classes, named_at, job.sources);
-    return read_road_file(read_text(name.file(), json_limit, job.sources), classes, job.warnings);
+    if (is_osm_file(name)) return read_osm_file(name, classes, named_at, sources, warnings);
+    return read_road_file(read_text(name, json_limit, sources), classes, warnings);
   });
   if (file.tunnels > 0) {
-    job.warn(named_at, fmt::format("{} {} left out", file.tunnels,
-                                   file.tunnels == 1 ? "tunnel is" : "tunnels are"));
+    warnings.push_back(
+        warning(named_at, fmt::format("{} {} left out", file.tunnels,
+                                      file.tunnels == 1 ? "tunnel is" : "tunnels are")));
   }
   return file;
+}
+
+}  // namespace
+
+RoadFile read_roads(Job& job, const Text& name, const Location& named_at) {
+  return read_any(name.file(), named_at, {}, job.sources, job.warnings);
 }
 
 RoadFiles::RoadFiles(Job& job, const Rule& rule) : job_(job) {
@@ -94,20 +133,29 @@ void RoadFiles::read(const Rule& network) {
   for (const Value word : kernel.get<List>(network, "classes"))
     classes.emplace_back(word.as<Text>().text);
   const Location& named_at = network.location_of("source");
-  RoadFile file = read_roads(job_, *name, named_at, classes);
+  Diagnostics warnings;
+  RoadFile file = read_any(name->file(), named_at, classes, job_.sources, warnings);
   if (!file.crs.empty() && file.roads.empty()) {
-    throw Fault(
+    Diagnostic error{
         named_at, fmt::format("{} has no roads to build", name->file().string()),
-        "it needs lines or ways of the network's `classes`, and their nodes; it may be cut short");
+        "it needs lines or ways of the network's `classes`, and their nodes; it may be cut short"};
+    for (const Diagnostic& cause : warnings) error.notes.push_back({cause.location, cause.message});
+    throw Fault(std::move(error));
   }
+  warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
   if (const auto* crs = kernel.get<const Text*>(network, "crs"))
     file.crs = crs->text == "map" ? "" : crs->text;
   if (!file.crs.empty()) blaming(named_at, [&] { check_units(file, named_at); });
+  const double unit = blaming(named_at, [&] { return height_unit_of(file, network, kernel); });
+  for (DrawnRoad& road : file.roads) {
+    for (Vec3& point : road.points) point.z() *= unit;
+  }
   files_.emplace_back(&network, std::move(file));
 }
 
 RoadFiles::Files& RoadFiles::files() {
   reading_.wait();
+  std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(job_.warnings));
   return files_;
 }
 
@@ -125,8 +173,7 @@ void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& 
                 "give the terrain its `crs`, as in `crs = \"EPSG:32611\"`");
   }
   std::vector<Vec2> points;
-  for (const DrawnRoad& road : file.roads)
-    std::ranges::transform(road.points, std::back_inserter(points), plan);
+  add_points(file, points);
   blaming(network.location_of("source"), [&] { reproject(points, file.crs, crs); });
   auto next = points.begin();
   for (DrawnRoad& road : file.roads) {
@@ -138,18 +185,17 @@ void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& 
 MapFrame RoadFiles::frame_for(const std::optional<MapFrame>& terrains, const Vec2& origin) {
   Files& all = files();
   if (terrains) return *terrains;
-  MapFrame frame;
-  Box2 bounds;
-  for (auto& entry : all) {
-    if (entry.second.crs.empty()) continue;
-    if (frame.crs.empty()) frame.crs = entry.second.crs;
-    convert(*entry.first, entry.second, frame.crs);
-    bounds.extend(bounds_of(entry.second));
-    frame.unit = blaming(entry.first->location_of("source"),
-                         [&] { return unit_near(bounds.center(), frame.crs); });
-    frame.zero = bounds.min() - origin.cwiseQuotient(frame.unit);
+  const auto first =
+      std::ranges::find_if(all, [](const auto& entry) { return !entry.second.crs.empty(); });
+  if (first == all.end()) return {};
+  const std::string crs = first->second.crs;
+  std::vector<Vec2> points;
+  for (auto& [network, file] : all) {
+    convert(*network, file, crs);
+    if (!file.crs.empty()) add_points(file, points);
   }
-  return frame;
+  return blaming(first->first->location_of("source"),
+                 [&] { return frame_around(points, crs, origin); });
 }
 
 Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {

@@ -38,11 +38,11 @@ class RoadFiles {
 
   Job& job_;
   Files files_;
+  Diagnostics warnings_;  ///< Held back while reading, since other work adds to the job's.
   tbb::task_group reading_;
 };
 
-/// Reads any kind of road file, by its extension. Of a map, it takes the `classes`.
-RoadFile read_roads(Job& job, const Text& name, const Location& named_at,
-                    const std::vector<std::string>& classes = {});
+/// Reads any kind of road file, by its extension.
+RoadFile read_roads(Job& job, const Text& name, const Location& named_at);
 
 }  // namespace wayside

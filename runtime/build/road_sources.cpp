@@ -50,6 +50,14 @@ void RoadSources::add(DrawnRoad road, const Rule& preset) {
   if (length_ > length_limit)
     throw Fault(road.location, "with this road, the world has more than 100,000 km of them");
   Preset values = values_of(preset, road);
+  // A map's class may overrule the map, but a drawn road's `lanes` were meant for this preset.
+  if (road.lanes && *road.lanes != values.lanes && !road.joins_at_points) {
+    tally_.add("roads do not get their lanes", road.location,
+               fmt::format(R"(road "{}" has {} "lanes", but its preset builds {})", road.id,
+                           *road.lanes, values.lanes),
+               "give it a map's class as its preset, such as `Primary`, or a rule with `lanes = "
+               "way.lanes`");
+  }
   sources_.push_back({std::move(road), std::move(values), style});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/build/road_files.hpp"
+#include "runtime/formats/tally.hpp"
 #include "runtime/roads/road.hpp"
 #include "runtime/streets/find_path.hpp"
 
@@ -42,6 +43,7 @@ class RoadSources {
   const MapFrame& frame_;
   std::map<const Rule*, std::pair<std::size_t, std::size_t>> added_;
   Arena arena_;
+  Tally tally_{job_.warnings};
   std::vector<RoadSource> sources_;
   std::vector<const Rule*> styles_;
   std::vector<double> style_lengths_;

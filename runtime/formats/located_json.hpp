@@ -30,6 +30,13 @@ inline const nlohmann::json* member(const nlohmann::json& object, const char* ke
   return found == object.end() || found->is_null() ? nullptr : &*found;
 }
 
+/// The same, but a JSON `null` stands for none.
+inline const nlohmann::json& member_or_null(const nlohmann::json& object, const char* key) {
+  static const nlohmann::json null;
+  const nlohmann::json* found = member(object, key);
+  return found != nullptr ? *found : null;
+}
+
 /// A string as it is, any other value as JSON, and nothing for none.
 inline std::string text_of(const nlohmann::json* value) {
   return value == nullptr ? "" : value->is_string() ? value->get<std::string>() : value->dump();

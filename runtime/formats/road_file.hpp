@@ -10,16 +10,15 @@ struct RoadFile {
   std::size_t tunnels = 0;  ///< How many were left out.
 };
 
-/// Reads our own JSON, or GeoJSON. Throws a `Fault` that points into the file and names the road.
-/// Keys that it does not know are passed over, with a warning if one looks like a slip. Of lines
-/// that have a `highway`, only the `classes` are taken.
+/// Reads our own JSON, GeoJSON or Overpass's JSON. Throws a `Fault` that points into the file and
+/// names the road. Of lines that have a `highway`, only the `classes` are taken.
 RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes,
                         Diagnostics& warnings);
 
 bool is_osm_file(const std::filesystem::path& file);
 /// The ways whose `highway` is one of the `classes`. A way is cut where the file lacks a node.
 RoadFile read_osm_file(const std::filesystem::path& file, const std::vector<std::string>& classes,
-                       const Location& named_at, Sources& sources);
+                       const Location& named_at, Sources& sources, Diagnostics& warnings);
 
 /// The roads as they were drawn, which build the same again, and beside them what was built.
 std::string write_road_file(std::span<const RoadSource> sources, const Network& network,

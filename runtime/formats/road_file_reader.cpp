@@ -1,19 +1,31 @@
 #include <fmt/format.h>
 
+#include "runtime/formats/files.hpp"
 #include "runtime/formats/geojson.hpp"
+#include "runtime/formats/overpass_json.hpp"
+#include "runtime/formats/tag_values.hpp"
 
 namespace wayside {
 namespace {
 
 using Json = nlohmann::json;
 
+/// Whether a key is one of a map's tags or a preset's properties, and so was meant to do something.
+bool describes_road(std::string_view key) {
+  constexpr std::array keys = {"banking", "bridge",      "crown",      "drive_on", "find_path",
+                               "highway", "kerb_radius", "lane_width", "lanes",    "markings",
+                               "max_cut", "max_fill",    "max_grade",  "median",   "one_way",
+                               "oneway",  "priority",    "shoulder",   "sidewalk", "surface",
+                               "survey",  "tunnel"};
+  return is_among(key, keys);
+}
+
 class RoadReader {
  public:
   RoadReader(const Json& json, DrawnRoad& road) : json_(json), road_(road) {}
 
-  void read(std::size_t place, Diagnostics& warnings) {
+  void read(std::size_t place, Tally& tally) {
     road_.id = field("id") == nullptr ? fmt::format("number {}", place) : text_of(field("id"));
-    warn_of_slips(warnings);
     if (const Json* preset = field("preset")) {
       if (!preset->is_string()) refuse("needs the name of a road rule as its \"preset\"");
       road_.preset = preset->get<std::string>();
@@ -25,6 +37,8 @@ class RoadReader {
     road_.layer = whole("layer", -100, 100).value_or(0);
     if (const Json* survey = field("survey"); survey != nullptr && survey->contains("joins"))
       RoadReader(*survey, road_).read_survey();
+    if (const std::optional<int> count = lanes()) road_.lanes = count;
+    warn_of_unread_keys(tally);
 
     const Json* points = field("points");
     if (points == nullptr || !points->is_array()) refuse("has no list of \"points\"");
@@ -45,6 +59,10 @@ class RoadReader {
   }
 
   [[nodiscard]] const Json* field(const char* key) const { return member(json_, key); }
+
+  [[nodiscard]] std::optional<int> lanes() const {
+    return whole_in(text_of(field("lanes")), 1, DrawnRoad::most_lanes);
+  }
 
   [[nodiscard]] std::optional<bool> truth(const char* key) const {
     const Json* value = field(key);
@@ -96,19 +114,29 @@ class RoadReader {
     road_.has_heights = has_height;
   }
 
-  void warn_of_slips(Diagnostics& warnings) const {
-    static const std::vector<std::string> known = {"id",      "preset", "points", "curve",
-                                                   "heights", "width",  "layer",  "removed"};
+  void warn_of_unread_keys(Tally& tally) const {
+    static const std::vector<std::string> known = {"id",    "preset", "points",  "curve", "heights",
+                                                   "width", "layer",  "removed", "lanes"};
     for (const auto& [key, value] : json_.items()) {
-      if (std::ranges::count(known, key) > 0) continue;
+      const bool is_read = key == "survey"  ? road_.is_surveyed
+                           : key == "lanes" ? lanes().has_value()
+                                            : std::ranges::count(known, key) > 0;
+      if (is_read || value.is_null()) continue;
       std::vector<std::string> lacking;
       std::ranges::copy_if(known, std::back_inserter(lacking),
                            [&](const std::string& name) { return !json_.contains(name); });
-      if (const std::string hint = suggest(key, lacking); !hint.empty()) {
-        warnings.push_back(warning(
-            road_.location,
-            fmt::format(R"(road "{}" has a key "{}", which means nothing)", road_.id, key), hint));
+      const std::string lower = lower_case(key);
+      std::string hint = suggest(lower, lacking);
+      if (std::ranges::count(known, lower) > 0) {
+        hint = lower == key ? fmt::format("give a whole number from 1 to {}", DrawnRoad::most_lanes)
+                            : fmt::format("did you mean `{}`?", lower);
+      } else if (describes_road(lower)) {
+        hint = R"(what a road is like is set in the rule that its "preset" names)";
       }
+      if (hint.empty()) continue;
+      tally.add(fmt::format(R"(roads have "{}")", key), road_.location,
+                fmt::format(R"(road "{}" has a key "{}", which means nothing)", road_.id, key),
+                hint);
     }
   }
 
@@ -121,8 +149,17 @@ class RoadReader {
 RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes,
                         Diagnostics& warnings) {
   const LocatedJson json(source);
+  Tally tally(warnings);
+  for (const auto& [key, location] : json.repeated_keys) {
+    tally.add("keys are given twice", location,
+              fmt::format(R"(the key "{:.80}" is given twice)", key),
+              "the last value counts, except that two lists of roads are both read");
+  }
   const Json* roads = member(json.root, "roads");
-  if (roads == nullptr && json.root.contains("type")) return read_geojson(json, source, classes);
+  if (roads == nullptr && json.root.contains("elements"))
+    return read_overpass_json(json, source, classes, tally);
+  if (roads == nullptr && json.root.contains("type"))
+    return read_geojson(json, source, classes, tally);
   if (roads == nullptr || !roads->is_array() || roads->size() != json.starts.at("roads").size()) {
     throw Fault(
         {&source}, "a road file is an object with a list of \"roads\", each an object",
@@ -133,7 +170,7 @@ RoadFile read_road_file(const Source& source, const std::vector<std::string>& cl
     const Json& given = (*roads)[file.roads.size()];
     DrawnRoad& road = file.roads.emplace_back();
     road.location = start;
-    RoadReader(given, road).read(file.roads.size(), warnings);
+    RoadReader(given, road).read(file.roads.size(), tally);
   }
   return file;
 }

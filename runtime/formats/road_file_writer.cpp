@@ -105,6 +105,7 @@ void write_road(Writer& out, const DrawnRoad& road) {
   if (!road.preset.empty()) out.print(R"(,"preset":{})", in_quotes(road.preset));
   if (road.width) out.print(R"(,"width":{})", *road.width);
   if (road.is_surveyed) write_survey(out, road);
+  if (!road.is_surveyed && road.lanes) out.print(R"(,"lanes":{})", *road.lanes);
   out.print(R"(,"curve":"{}","heights":"{}","layer":{},"points":)",
             road.is_bezier ? "bezier" : "polyline", road.keeps() ? "keep" : "design", road.layer);
   out.list(road.points, ",", [&](const Vec3& point) { out.exact(point, road.has_heights); });

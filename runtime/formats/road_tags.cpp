@@ -1,43 +1,18 @@
 #include "runtime/formats/road_tags.hpp"
 
-#include <charconv>
+#include <fmt/format.h>
+
+#include "runtime/formats/tag_values.hpp"
 
 namespace wayside {
 namespace {
 
-bool is_set(const std::string& value) {
-  return !value.empty() && value != "no" && value != "false" && value != "0";
-}
-
-/// Takes the number that a text starts with, and the spaces after it.
-std::optional<double> take_number(std::string& text) {
-  std::ranges::replace(text, ',', '.');
-  double number = 0;
-  const char* first = text.data() + (text.starts_with('+') ? 1 : 0);
-  const auto [end, error] = std::from_chars(first, text.data() + text.size(), number);
-  if (error != std::errc()) return std::nullopt;
-  text.erase(0, text.find_first_not_of(' ', static_cast<std::size_t>(end - text.data())));
-  return number;
-}
-
-std::optional<int> whole_in(std::string text, int least, int most) {
-  const std::optional<double> number = take_number(text);
-  if (!number || !(*number >= least && *number <= most)) return std::nullopt;
-  return static_cast<int>(std::lround(*number));
-}
-
-/// As in `6`, `6.5 m`, `20 ft` or `12'6"`.
-std::optional<double> width_in(std::string text) {
-  constexpr double foot = 0.3048;
-  double width = take_number(text).value_or(0);
-  if (text.starts_with('\'')) {
-    width = (width + take_number(text.erase(0, 1)).value_or(0) / 12) * foot;
-  } else if (text.starts_with('f')) {
-    width *= foot;
-  } else if (text.starts_with("cm")) {
-    width /= 100;
-  }
-  return width >= 1 && width <= 60 ? std::optional(width) : std::nullopt;
+/// "Living Street" gives `living_street`.
+std::string class_named(std::string_view highway) {
+  std::string name = plain_value(highway);
+  std::ranges::replace_if(
+      name, [](char c) { return c == ' ' || c == '-'; }, '_');
+  return name;
 }
 
 /// `motorway_link` gives `MotorwayLink`.
@@ -52,36 +27,174 @@ std::string preset_of(const std::string& highway) {
   return name;
 }
 
+/// Geofabrik has a class for each grade of track, such as `track_grade2`.
+std::string without_grade(const std::string& name) { return name.substr(0, name.find("_grade")); }
+
 }  // namespace
 
-bool is_wanted(const Tags& tags, const std::vector<std::string>& classes, RoadFile& file) {
-  const std::string highway = tags("highway");
-  if (!highway.empty() && (std::ranges::count(classes, highway) == 0 || tags("area") == "yes"))
-    return false;
-  const bool is_tunnel = is_set(tags("tunnel"));
-  file.tunnels += is_tunnel ? 1 : 0;
-  return !is_tunnel;
+std::string* Tags::find(std::string_view key) {
+  using Field = std::pair<std::string_view, std::string Tags::*>;
+  static constexpr std::array<Field, 9> fields = {{{"highway", &Tags::highway},
+                                                   {"area", &Tags::area},
+                                                   {"tunnel", &Tags::tunnel},
+                                                   {"bridge", &Tags::bridge},
+                                                   {"layer", &Tags::layer},
+                                                   {"lanes", &Tags::lanes},
+                                                   {"width", &Tags::width},
+                                                   {"oneway", &Tags::oneway},
+                                                   {"junction", &Tags::junction}}};
+  const auto* found = std::ranges::find(fields, key, &Field::first);
+  return found != fields.end() ? &(this->*found->second) : nullptr;
 }
 
-void add_tagged(DrawnRoad road, const Tags& tags, RoadFile& file) {
-  const std::string highway = tags("highway");
-  road.joins_at_points = !highway.empty();
-  if (road.preset.empty()) road.preset = preset_of(highway);
-  road.lanes = whole_in(tags("lanes"), 1, DrawnRoad::most_lanes);
-  road.width = width_in(tags("width"));
-  road.is_bridge = is_set(tags("bridge"));
-  road.layer = whole_in(tags("layer"), -100, 100).value_or(road.is_bridge ? 1 : 0);
-
-  const std::string way = tags("oneway");
-  const std::string junction = tags("junction");
-  if (way == "-1" || way == "reverse") std::ranges::reverse(road.points);
-  if (!way.empty()) {
-    road.is_one_way = is_set(way);
-  } else if (highway == "motorway" || highway == "motorway_link" || junction == "roundabout" ||
-             junction == "circular") {
-    road.is_one_way = true;
+void Tags::add(std::string_view key, std::string_view value) {
+  std::string* field = find(key);
+  if (field == nullptr) return;
+  if (field->empty()) {
+    *field = value;
+  } else {
+    repeated.emplace_back(key);
   }
-  file.roads.push_back(std::move(road));
+}
+
+bool is_known_class(std::string_view highway) {
+  // `road` is not here: it is a road whose class the mapper did not know, and worth a warning.
+  return is_among(
+      without_grade(class_named(highway)),
+      {"footway",        "path",           "steps",         "cycleway",      "pedestrian",
+       "track",          "bridleway",      "corridor",      "motorway",      "trunk",
+       "primary",        "secondary",      "tertiary",      "motorway_link", "trunk_link",
+       "primary_link",   "secondary_link", "tertiary_link", "unclassified",  "residential",
+       "living_street",  "service",        "busway",        "bus_guideway",  "raceway",
+       "escape",         "via_ferrata",    "ladder",        "elevator",      "platform",
+       "bus_stop",       "crossing",       "emergency_bay", "passing_place", "traffic_island",
+       "turning_circle", "rest_area",      "services",      "construction",  "proposed",
+       "planned",        "abandoned",      "disused",       "razed",         "no"});
+}
+
+DrawnRoad TaggedRoad::along(std::vector<Vec3> points) const {
+  DrawnRoad piece = road;
+  piece.points = std::move(points);
+  if (is_reversed) std::ranges::reverse(piece.points);
+  return piece;
+}
+
+TagReader::TagReader(const std::vector<std::string>& classes, Tally& tally) : tally_(tally) {
+  for (const std::string& name : classes) presets_.emplace(class_named(name), preset_of(name));
+}
+
+std::optional<TaggedRoad> TagReader::read(DrawnRoad road, const Tags& tags) {
+  for (const std::string& key : tags.repeated) {
+    tally_.add("tags are given twice", road.location,
+               fmt::format(R"(road "{}" has the tag `{}` twice)", road.id, key),
+               "the first counts");
+  }
+  std::string_view highway;
+  if (const std::vector<std::string> values = values_in(tags.highway); !values.empty()) {
+    const auto* found = class_of(road, values);
+    if (found == nullptr || truth_in(plain_value(tags.area)) == true) return std::nullopt;
+    highway = found->first;
+    road.joins_at_points = true;
+    if (road.preset.empty()) road.preset = found->second;
+  }
+  if (is_structure(road, "tunnel", tags.tunnel)) {
+    ++tunnels_;
+    return std::nullopt;
+  }
+  road.is_bridge = is_structure(road, "bridge", tags.bridge);
+
+  const auto whole = [&](std::string_view key, std::string_view text, int least, int most) {
+    const std::string value = one_value(road, key, text);
+    const std::optional<int> number = whole_in(value, least, most);
+    if (!number && !value.empty()) {
+      not_understood(
+          road, key, value,
+          fmt::format("it is passed over; give a whole number from {} to {}", least, most));
+    }
+    return number;
+  };
+  road.lanes = whole("lanes", tags.lanes, 1, DrawnRoad::most_lanes);
+  road.layer = whole("layer", tags.layer, -100, 100).value_or(road.is_bridge ? 1 : 0);
+  if (const std::string value = one_value(road, "width", tags.width); !value.empty()) {
+    if (const double width = length_in(value).value_or(0); width >= 1 && width <= 60) {
+      road.width = width;
+    } else {
+      not_understood(road, "width", value,
+                     R"(it is passed over; give from 1 m to 60 m, as in 7.5, 24 ft or 12'6")");
+    }
+  }
+  TaggedRoad tagged{std::move(road)};
+  read_direction(tagged, tags, highway);
+  return tagged;
+}
+
+const std::pair<const std::string, std::string>* TagReader::class_of(
+    const DrawnRoad& road, const std::vector<std::string>& values) {
+  for (const std::string& value : values) {
+    const std::string name = class_named(value);
+    auto found = presets_.find(name);
+    if (found == presets_.end()) found = presets_.find(without_grade(name));
+    if (found != presets_.end()) return &*found;
+  }
+  if (const auto unknown = std::ranges::find_if_not(values, is_known_class);
+      unknown != values.end()) {
+    tally_.add(
+        "roads of unknown classes are left out", road.location,
+        fmt::format(R"(road "{}" is left out, since its `highway` is "{:.80}")", road.id, *unknown),
+        "to build it, add that to the network's `classes`, with a road rule of that name");
+  }
+  return nullptr;
+}
+
+std::string TagReader::one_value(const DrawnRoad& road, std::string_view key,
+                                 std::string_view text) {
+  const std::vector<std::string> values = values_in(text);
+  if (values.size() > 1) {
+    tally_.add("tags have several values", road.location,
+               fmt::format(R"(road "{}" has several values of `{}`: "{:.80}")", road.id, key, text),
+               "the first counts for the whole road");
+  }
+  return values.empty() ? "" : values.front();
+}
+
+bool TagReader::is_structure(const DrawnRoad& road, std::string_view key, std::string_view text) {
+  const std::string value = one_value(road, key, text);
+  if (value.empty()) return false;
+  if (const std::optional<bool> truth = truth_in(value)) return *truth;
+  // A map names the kind of structure in place of "yes", and the list of kinds is open.
+  if (!is_among(value, {"viaduct", "aqueduct", "boardwalk", "cantilever", "covered", "movable",
+                        "trestle", "low_water_crossing", "suspension", "building_passage",
+                        "avalanche_protector", "culvert", "flooded"}))
+    not_understood(road, key, value, R"(it is taken as "yes")");
+  return true;
+}
+
+void TagReader::read_direction(TaggedRoad& tagged, const Tags& tags, std::string_view highway) {
+  DrawnRoad& road = tagged.road;
+  const std::string value = one_value(road, "oneway", tags.oneway);
+  // Shapefiles say which end traffic leaves: the From end, the To end, or Both.
+  tagged.is_reversed = is_among(value, {"-1", "-1.0", "reverse", "t", "tf"});
+  if (tagged.is_reversed || is_among(value, {"f", "ft", "reversible"})) {
+    road.is_one_way = true;
+  } else if (is_among(value, {"b", "both", "alternating"})) {
+    road.is_one_way = false;
+  } else {
+    road.is_one_way = truth_in(value);
+  }
+  if (road.is_one_way) return;
+  if (!value.empty())
+    not_understood(road, "oneway", value, "it is passed over; give yes, no or -1");
+  if (is_among(highway, {"motorway", "motorway_link"}) ||
+      is_among(plain_value(tags.junction), {"roundabout", "circular"}))
+    road.is_one_way = true;
+}
+
+void TagReader::not_understood(const DrawnRoad& road, std::string_view key, std::string_view value,
+                               std::string hint) {
+  tally_.add(fmt::format("values of `{}` are not understood", key), road.location,
+             fmt::format(R"(road "{}" has the `{}` "{:.80}", which is not understood)", road.id,
+                         key, value),
+             std::move(hint));
 }
 
 }  // namespace wayside
