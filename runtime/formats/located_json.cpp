@@ -53,12 +53,10 @@ class Locator {
   }
   bool end_object() {
     open_.pop_back();
-    if (open_.size() == record_depth) json_.ends[list_].push_back(here().end);
     return true;
   }
   bool start_array(std::size_t /*size*/) {
     if (!is_in_root()) return enter(place(Json::array()));
-    json_.openings[list_] = here().end;
     const bool goes_on = slot_->is_array() && !json_.starts[list_].empty();
     return enter(goes_on ? *slot_ : place(Json::array()));
   }
@@ -97,10 +95,7 @@ class Locator {
   Json& place(Json value) {
     if (!open_.empty() && open_.back()->is_array())
       return open_.back()->emplace_back(std::move(value));
-    if (is_in_root()) {
-      json_.starts[list_].clear();
-      json_.ends[list_].clear();
-    }
+    if (is_in_root()) json_.starts[list_].clear();
     return *slot_ = std::move(value);
   }
 

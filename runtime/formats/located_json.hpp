@@ -15,10 +15,6 @@ struct LocatedJson {
   nlohmann::json root;
   /// For each list in the root object, where each object in it starts.
   std::map<std::string, std::vector<Location>> starts;
-  /// And where each ends, as an offset.
-  std::map<std::string, std::vector<std::uint32_t>> ends;
-  /// The offset just after each list's `[`.
-  std::map<std::string, std::uint32_t> openings;
   /// Each key that its object already had. The last value counts, but the root's lists of objects
   /// are joined.
   std::vector<std::pair<std::string, Location>> repeated_keys;
