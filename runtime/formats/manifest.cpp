@@ -24,6 +24,28 @@ Json bounds_of(const Eigen::AlignedBox3d& box) {
           {"max", triple((box.max() * 1000).array().ceil() / 1000)}};
 }
 
+/// Terrain3D cannot put a heightmap just anywhere, so the chunks move by what it rounds off.
+Json terrain3d_settings(const Lattice& lattice, double low, double high) {
+  constexpr int region_size = 256;  // samples; its default
+  const double spacing = lattice.cell.x();
+  const Vec2 first(lattice.bounds().min().x(), -lattice.bounds().max().y());
+  const auto placing = [&](const Vec2& import_position, const Vec2& lands_at) {
+    const Vec2 offset = ((lands_at - first) * 1e6).array().round() / 1e6;
+    return Json{
+        {"import_position", {std::llround(import_position.x()), std::llround(import_position.y())}},
+        {"chunk_offset", triple({offset.x(), 0, offset.y()})}};
+  };
+  const Vec2 samples = (first / spacing).array().round();
+  const Vec2 region_corner = (samples / region_size).array().floor() * region_size * spacing;
+  Json json = placing(samples, samples * spacing);
+  json["position"] = triple({first.x(), 0, first.y()});
+  json["vertex_spacing"] = spacing;
+  json["r16_range"] = {low, high};
+  // That version counts in whole metres, and rounds them down to the corner of a region.
+  json["version_1_0"] = placing(region_corner.array().ceil(), region_corner);
+  return json;
+}
+
 /// The numbers that an engine's importer asks for, in its own axes and units.
 Json import_settings(const HeightmapEntry& entry, std::string_view target) {
   const Box2 area = entry.lattice.bounds();
@@ -35,12 +57,12 @@ Json import_settings(const HeightmapEntry& entry, std::string_view target) {
             {"size", triple({area.sizes().x(), height, area.sizes().y()})}};
   }
   if (target == "unreal") {
-    return {{"location", triple(Vec3(area.min().x(), -area.max().y(), low + height / 2) * 100)},
-            {"scale", triple(Vec3(cell.x(), cell.y(), height / 512) * 100)}};
+    // The New Landscape dialog asks for the centre.
+    return {
+        {"location", triple(Vec3(area.center().x(), -area.center().y(), low + height / 2) * 100)},
+        {"scale", triple(Vec3(cell.x(), cell.y(), height / 512) * 100)}};
   }
-  return {{"position", triple({area.min().x(), 0, -area.max().y()})},
-          {"vertex_spacing", cell.x()},
-          {"r16_range", {low, low + height * 65535 / 65536}}};
+  return terrain3d_settings(entry.lattice, low, low + height * 65535 / 65536);
 }
 
 Json heightmap_of(const HeightmapEntry& entry, std::string_view target) {

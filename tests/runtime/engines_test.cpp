@@ -99,15 +99,18 @@ TEST_F(Engines, InUnrealTheRoadsLieOnTheHeightmap) {
   expect_roads_on_heightmap("unreal", [](const Vec3& gltf, const Json& settings) {
     const Vec3 local = (Vec3(gltf.x(), gltf.z(), gltf.y()) * 100 - vector_of(settings["location"]))
                            .cwiseQuotient(vector_of(settings["scale"]));
-    return Vec3(local.x(), local.y(), local.z() * 128 + 32768);
+    // The dialog's location is the centre of its 504 x 504 quads.
+    return Vec3(local.x() + 252, local.y() + 252, local.z() * 128 + 32768);
   });
   EXPECT_EQ(side(), 505);
 }
 
 TEST_F(Engines, InGodotTheRoadsLieOnTheHeightmap) {
   expect_roads_on_heightmap("godot", [](const Vec3& gltf, const Json& settings) {
+    const Json& first = settings["import_position"];
     const Vec3 local =
-        (gltf - vector_of(settings["position"])) / settings["vertex_spacing"].get<double>();
+        (gltf + vector_of(settings["chunk_offset"])) / settings["vertex_spacing"].get<double>() -
+        Vec3(first[0].get<double>(), 0, first[1].get<double>());
     const auto [low, high] = settings["r16_range"].get<std::array<double, 2>>();
     return Vec3(local.x(), local.z(), (gltf.y() - low) / (high - low) * 65535);
   });
