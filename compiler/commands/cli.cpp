@@ -92,9 +92,7 @@ void add_engine_options(CLI::App& command, BuildOptions& options) {
                                         "The engine; any, the default, opens everywhere")
       ->type_name("")
       ->check(CLI::IsMember(names));
-  command
-      .add_option("--lods", options.lods,
-                  "Lower levels of detail; by default 2 for unity and unreal, and else 0")
+  command.add_option("--lods", options.lods, "Lower levels of detail, listed by MSFT_lod")
       ->type_name("N")
       ->transform(whole_number(0, 4));
 }

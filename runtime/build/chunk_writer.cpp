@@ -14,8 +14,8 @@ ChunkWriter::ChunkWriter(Job& job, std::size_t count, std::vector<Key> keys,
     : job_(job), keys_(std::move(keys)), take_heights_(std::move(take_heights)), names_(count) {
   const BuildOptions& options = job.options;
   for (Key& key : keys_)
-    key = Digest(key, source_digest(), options.seed, options.target->name, job.lods(),
-                 job.sink.is_folder())
+    key = Digest(key, source_digest(), options.seed, options.target->name,
+                 options.lods.value_or(-1), job.sink.is_folder())
               .key();
   job.sink.start(count);
   for (std::size_t number = 0; number < count; ++number) {
@@ -76,7 +76,7 @@ void ChunkWriter::make(const std::function<Outcome(std::size_t, Workbench&)>& fi
         bench.heights.clear();
         outcomes[i] = fill(number, bench);
         if (outcomes[i] == not_made) continue;
-        bench.chunk.fit_to(*job_.options.target);
+        bench.chunk.fit_to(*job_.options.target, job_.options.lods.has_value());
         job_.sink.add_chunk(number, bench.chunk);
         note(number, bench.chunk.contents(), bench.heights);
         if (!store_ || outcomes[i] != made) continue;

@@ -49,13 +49,12 @@ void build_flower_bed(Job& job, const Rule& species) {
   writer.make([&](std::size_t chunk, Workbench& bench) {
     const std::size_t first = chunk * flowers_per_chunk;
     bench.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
-    grow_variants(job, species, job.options.first + first,
-                  std::min(flowers_per_chunk, count - first), bench.arena,
-                  [&](std::size_t number, const Variant& variant) {
-                    for (const int mesh : variant.add_to(bench.chunk))
-                      bench.chunk.place(mesh, {place_of(number - job.options.first)});
-                    if (number == job.options.first) summary.focus = variant.heads;
-                  });
+    grow_variants(
+        job, species, job.options.first + first, std::min(flowers_per_chunk, count - first),
+        bench.arena, [&](std::size_t number, const Variant& variant) {
+          bench.chunk.place(variant.add_to(bench.chunk), {place_of(number - job.options.first)});
+          if (number == job.options.first) summary.focus = variant.heads;
+        });
     return ChunkWriter::made;
   });
   job.end_stage("chunks");

@@ -44,7 +44,7 @@ const Material* Materials::with_texture(const Material& material, Texture textur
   auto& [copy, kept] = entry->second;
   if (is_new) {
     kept = std::move(texture);
-    copy.texture = &kept;
+    copy.colour_map = {&kept, {.wrap_s = Sampler::clamp, .wrap_t = Sampler::clamp}};
     copy.tile = 1;
   }
   return &copy;
@@ -95,8 +95,8 @@ void Materials::evaluate(Entry& entry) const {
   texture = image("texture", "shade", [&] { return bake_shade(program_, seed_, rule, side); });
   normal_map = image("normal", "relief",
                      [&] { return bake_relief(program_, seed_, rule, side, entry.tile); });
-  entry.texture = texture ? &*texture : nullptr;
-  entry.normal_map = normal_map ? &*normal_map : nullptr;
+  entry.colour_map.texture = texture ? &*texture : nullptr;
+  entry.normal_map.texture = normal_map ? &*normal_map : nullptr;
 }
 
 }  // namespace wayside

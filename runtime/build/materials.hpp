@@ -25,7 +25,7 @@ class Materials {
   /// Evaluates it, and reads or bakes its textures. A model's own material is ready as it is.
   void load(const Material* material) const;
 
-  /// A copy of a loaded material with another texture. It lasts as long as this does.
+  /// A copy of a loaded material with a decal for its texture. It lasts as long as this does.
   const Material* with_texture(const Material& material, Texture texture) const;
 
   /// An image file, read once.

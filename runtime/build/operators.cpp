@@ -15,7 +15,7 @@ const Operators& all_operators() {
     define_mesh_operators(all);
     define(
         all, "mesh(file: text, node: text? = none) -> part",
-        "A `.glb` model with its UVs and materials: all of it, or one node around its own origin.",
+        "A `.glb` or `.gltf` model with its materials: all of it, or one node around its origin.",
         [](const Text& file, const Text* node, const Models& models) {
           return models.load(file, node);
         });

@@ -2,7 +2,6 @@
 
 #include <unordered_map>
 
-#include "runtime/formats/files.hpp"
 #include "runtime/formats/model_file.hpp"
 #include "runtime/geometry/digest.hpp"
 
@@ -66,7 +65,7 @@ Key RuleDigests::of_file(const std::filesystem::path& file) {
   std::error_code absent;
   if (is_new && std::filesystem::is_regular_file(file, absent) &&
       std::filesystem::file_size(file, absent) <= model_limit)
-    entry->second = hash_text(read_input(file, model_limit, sources_));
+    entry->second = digest_of_input(file, sources_);
   return entry->second;
 }
 

@@ -85,9 +85,8 @@ class Scatter::Planter {
     }
     const std::size_t number = spot.species * scatter_.variants_each_ +
                                mix_keys(spot.key, variant) % scatter_.variants_each_;
-    if (meshes_[number].empty()) meshes_[number] = scatter_.variants_[number].add_to(bench_.chunk);
-    for (const int mesh : meshes_[number])
-      bench_.chunk.place(mesh, {root, 2 * pi * draw(spot.key, turn), scale});
+    if (!meshes_[number]) meshes_[number] = scatter_.variants_[number].add_to(bench_.chunk);
+    bench_.chunk.place(*meshes_[number], {root, 2 * pi * draw(spot.key, turn), scale});
   }
 
   const Scatter& scatter_;
@@ -97,7 +96,7 @@ class Scatter::Planter {
   Arena arena_;
   std::vector<Spot> spots_;
   std::vector<GroundSample> ground_;
-  std::vector<std::vector<int>> meshes_;  ///< Of each variant that the chunk holds so far.
+  std::vector<std::optional<int>> meshes_;  ///< Of each variant that the chunk holds so far.
   Vec3 latest_point_ = Vec3::Zero();
   double latest_distance_ = infinity;
 };

@@ -146,15 +146,15 @@ class VariantReader {
 
 }  // namespace
 
-std::vector<int> Variant::add_to(Chunk& chunk) const {
-  std::vector<int> numbers;
-  for (const std::vector<LabelledMesh>& level : levels) {
+int Variant::add_to(Chunk& chunk) const {
+  const auto parts_of = [](const std::vector<LabelledMesh>& level) {
     std::vector<const LabelledMesh*> parts;
     for (const LabelledMesh& part : level) parts.push_back(&part);
-    numbers.push_back(chunk.add_mesh(
-        numbers.empty() ? name : fmt::format("{} LOD{}", name, numbers.size()), parts));
-  }
-  return numbers;
+    return parts;
+  };
+  const int mesh = chunk.add_mesh(name, parts_of(levels.front()));
+  for (const auto& level : std::span(levels).subspan(1)) chunk.add_lod(mesh, parts_of(level));
+  return mesh;
 }
 
 void grow_variants(const Job& job, const Rule& species, std::size_t first, std::size_t count,
@@ -173,14 +173,16 @@ void grow_variants(const Job& job, const Rule& species, std::size_t first, std::
                       variants_triangle_limit));
     }
     variant.name = fmt::format("{} {}", species.name, first + row + 1);
-    variant.levels.resize(reader.get<unsigned>(species, "lods") + 1);
+    const int lods = reader.get<int>(species, "lods");
+    variant.levels.resize(
+        static_cast<std::size_t>(std::min(lods, job.options.lods.value_or(lods))) + 1);
     for (std::vector<LabelledMesh>& level : variant.levels) {
       const bool is_full = &level == variant.levels.data();
       if (!is_full) flower = flower.coarser();
       level.resize(reader.materials.size());
       std::vector<Mesh*> meshes;
       for (LabelledMesh& part : level) {
-        part.label = {is_full ? "flower" : "lod", species.name, reader.materials[meshes.size()]};
+        part.label = {"flower", species.name, reader.materials[meshes.size()]};
         meshes.push_back(&part.mesh);
       }
       const Eigen::AlignedBox3d heads = grow(flower, meshes);

@@ -11,8 +11,8 @@ struct Variant {
   std::vector<std::vector<LabelledMesh>> levels;
   Eigen::AlignedBox3d heads;  ///< Empty if it is all head.
 
-  /// The numbers of its meshes in a chunk, one for each level.
-  [[nodiscard]] std::vector<int> add_to(Chunk& chunk) const;
+  /// Returns the number of its mesh in the chunk.
+  [[nodiscard]] int add_to(Chunk& chunk) const;
 };
 
 /// Grows some variants of a flower rule, and hands each to `take`.

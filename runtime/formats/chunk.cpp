@@ -1,6 +1,7 @@
 #include "runtime/formats/chunk.hpp"
 
 #include "runtime/formats/files.hpp"
+#include "runtime/formats/godot_hints.hpp"
 
 namespace wayside {
 namespace {
@@ -25,17 +26,25 @@ Eigen::AlignedBox3f bounds_of(std::span<const Float3> positions) {
   return bounds;
 }
 
+const VertexExtras& extras_of(const Mesh& mesh, std::size_t vertex) {
+  static const VertexExtras defaults;
+  return vertex < mesh.extras.size() ? mesh.extras[vertex] : defaults;
+}
+
 /// The direction of growing u at each vertex, and in w the hand that makes the bitangent point up
-/// the image, as glTF's normal maps have it.
-std::vector<Eigen::Vector4f> tangents_of(const Mesh& mesh) {
+/// the image, as glTF's normal maps have it. A model's own tangents are kept.
+std::vector<Eigen::Vector4f> tangents_of(const Mesh& mesh, int uv_set) {
+  const auto uv = [&](std::size_t vertex) -> Float2 {
+    return uv_set == 0 ? mesh.uvs[vertex] : extras_of(mesh, vertex).second_uv;
+  };
   std::vector<Float3> along_u(mesh.positions.size(), Float3::Zero());
   std::vector<Float3> along_v = along_u;
   for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
     const std::span<const std::uint32_t, 3> corners(&mesh.indices[i], 3);
     const Float3 p = mesh.positions[corners[1]] - mesh.positions[corners[0]];
     const Float3 q = mesh.positions[corners[2]] - mesh.positions[corners[0]];
-    const Float2 s = mesh.uvs[corners[1]] - mesh.uvs[corners[0]];
-    const Float2 t = mesh.uvs[corners[2]] - mesh.uvs[corners[0]];
+    const Float2 s = uv(corners[1]) - uv(corners[0]);
+    const Float2 t = uv(corners[2]) - uv(corners[0]);
     const float hand = s.x() * t.y() < s.y() * t.x() ? -1 : 1;
     for (const std::uint32_t corner : corners) {
       along_u[corner] += (p * t.y() - q * s.y()) * hand;
@@ -45,11 +54,13 @@ std::vector<Eigen::Vector4f> tangents_of(const Mesh& mesh) {
   std::vector<Eigen::Vector4f> tangents(along_u.size());
   for (std::size_t i = 0; i < tangents.size(); ++i) {
     const Float3& normal = mesh.normals[i];
-    const Float3 flat = along_u[i] - normal * normal.dot(along_u[i]);
+    const VertexExtras& own = extras_of(mesh, i);
+    const Float3& along = own.hand != 0 ? own.tangent : along_u[i];
+    const Float3 flat = along - normal * normal.dot(along);
     const Float3 tangent =
         flat.squaredNorm() > 1e-20F ? flat.normalized() : normal.unitOrthogonal();
-    tangents[i] = {tangent.x(), tangent.y(), tangent.z(),
-                   normal.cross(tangent).dot(along_v[i]) > 0 ? -1.0F : 1.0F};
+    const float hand = normal.cross(tangent).dot(along_v[i]) > 0 ? -1 : 1;
+    tangents[i] = {tangent.x(), tangent.y(), tangent.z(), own.hand != 0 ? own.hand : hand};
   }
   return tangents;
 }
@@ -98,10 +109,39 @@ ChunkContents::Primitive Chunk::add_primitive(const Mesh& mesh, const Material& 
   }
   primitive.uvs = add(Stream::uvs, material.tile != 1 ? tiled_uvs_ : mesh.uvs);
   if (!mesh.colours.empty()) primitive.colours = add(Stream::colours, mesh.colours);
-  if (material.normal_map != nullptr) primitive.tangents = add(Stream::fours, tangents_of(mesh));
+  if (!mesh.extras.empty()) add_extras(mesh, primitive);
+  if (material.normal_map.texture != nullptr ||
+      (!material.extensions.empty() && extras_of(mesh, 0).hand != 0))
+    primitive.tangents = add(Stream::fours, tangents_of(mesh, material.normal_map.uv_set));
 
   primitive.indices = add_indices(mesh.indices, mesh.positions.size());
   return primitive;
+}
+
+/// Only the attributes that say something are written.
+void Chunk::add_extras(const Mesh& mesh, ChunkContents::Primitive& primitive) {
+  std::vector<Float4> colours;
+  std::vector<Float2> uvs;
+  bool has_colours = false;
+  bool has_uvs = false;
+  each_map(*primitive.material, [&](const TextureMap& map) { has_uvs |= map.uv_set == 1; });
+  for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+    const VertexExtras& own = extras_of(mesh, i);
+    has_colours |= !colours.emplace_back(own.colour.cwiseMax(0.0F).cwiseMin(1.0F)).isOnes(0);
+    has_uvs |= !uvs.emplace_back(own.second_uv).isZero(0);
+  }
+  if (has_colours)
+    primitive.colours = add_accessor(Stream::fours, bytes_of<Float4>(colours), sizeof(Float4));
+  if (has_uvs)
+    primitive.second_uvs = add_accessor(Stream::uvs, bytes_of<Float2>(uvs), sizeof(Float2));
+}
+
+Float3 Chunk::colour(const ChunkContents::Primitive& primitive, std::size_t vertex) const {
+  if (primitive.colours == absent) return Float3::Ones();
+  if (accessor_of(primitive.colours).stream == Stream::fours)
+    return item<Float4>(primitive.colours, vertex).head<3>();
+  const auto bytes = item<Rgba>(primitive.colours, vertex);
+  return Float3(bytes[0], bytes[1], bytes[2]) / 255;
 }
 
 int Chunk::add_indices(const std::vector<std::uint32_t>& indices, std::size_t vertices) {
@@ -111,18 +151,26 @@ int Chunk::add_indices(const std::vector<std::uint32_t>& indices, std::size_t ve
   return add_accessor(Stream::indices, bytes_of<std::uint16_t>(short_indices_), 2);
 }
 
-void Chunk::add_lod(int mesh, const std::vector<std::uint32_t>& indices) {
+void Chunk::link_lod(int mesh, int lod) {
   ChunkContents::SharedMesh& full = contents_.meshes[static_cast<std::size_t>(mesh)];
-  ChunkContents::SharedMesh lod{full.name + "_LOD" + std::to_string(full.lods.size() + 1),
-                                "lod",
-                                full.rule,
-                                full.primitives,
-                                full.bounds,
-                                indices.size() / 3,
-                                1};
-  lod.primitives.front().indices = add_indices(indices, count(lod.primitives.front().positions));
-  full.lods.push_back(static_cast<int>(contents_.meshes.size()));
-  contents_.meshes.push_back(std::move(lod));
+  ChunkContents::SharedMesh& lower = contents_.meshes[static_cast<std::size_t>(lod)];
+  full.lods.push_back(lod);
+  lower.name = full.name + "_LOD" + std::to_string(full.lods.size());
+  lower.role = "lod";
+  lower.rule = full.rule;
+}
+
+void Chunk::add_lod(int mesh, std::span<const LabelledMesh* const> parts) {
+  if (mesh == absent) return;
+  if (const int lod = add_mesh({}, parts); lod != absent) link_lod(mesh, lod);
+}
+
+void Chunk::add_lod(int mesh, const std::vector<std::uint32_t>& indices) {
+  ChunkContents::Primitive part =
+      contents_.meshes[static_cast<std::size_t>(mesh)].primitives.front();
+  part.indices = add_indices(indices, count(part.positions));
+  contents_.meshes.push_back({.name = {}, .primitives = {part}, .triangles = indices.size() / 3});
+  link_lod(mesh, static_cast<int>(contents_.meshes.size()) - 1);
 }
 
 void Chunk::add_collider(int mesh, std::string_view suffix) {
@@ -140,11 +188,18 @@ void Chunk::add_collider(int mesh, std::string_view suffix) {
   place(static_cast<int>(contents_.meshes.size()) - 1, {origin()});
 }
 
-void Chunk::fit_to(const Target& target) {
+void Chunk::fit_to(const Target& target, bool has_lod_nodes) {
   if (target.has_instancing) instance_copies();
   contents_.is_turned = target.is_turned;
+  contents_.is_for_godot = target.name == "godot";
+  contents_.has_lod_nodes = has_lod_nodes;
   for (ChunkContents::SharedMesh& mesh : contents_.meshes) {
     if (!mesh.lods.empty()) mesh.name += "_LOD0";
+    for (const int number : mesh.lods) {
+      ChunkContents::SharedMesh& lod = contents_.meshes[static_cast<std::size_t>(number)];
+      lod.copies = mesh.copies;
+      lod.instances = mesh.instances;
+    }
   }
 }
 
@@ -160,8 +215,8 @@ void Chunk::restore(const ChunkContents& contents, std::string_view body) {
 }
 
 int Chunk::add_mesh(std::string name, std::span<const LabelledMesh* const> parts) {
-  ChunkContents::SharedMesh shared{std::move(name), parts.front()->label.role,
-                                   parts.front()->label.rule};
+  ChunkContents::SharedMesh shared{mesh_name_without_hints(std::move(name)),
+                                   parts.front()->label.role, parts.front()->label.rule};
   for (const LabelledMesh* part : parts) {
     if (part->mesh.indices.empty()) continue;
     const auto& primitive =

@@ -27,7 +27,8 @@ struct ChunkContents {
     int positions = absent;
     int normals = absent;
     int uvs = absent;
-    int colours = absent;
+    int second_uvs = absent;
+    int colours = absent;  ///< Bytes, or floats for a designer's model.
     int tangents = absent;
     int indices = absent;
     const Material* material = nullptr;
@@ -42,8 +43,8 @@ struct ChunkContents {
     std::size_t copies = 0;
     /// If the GPU places its copies: the accessors of their translations, rotations and scales.
     std::array<int, 3> instances = {absent, absent, absent};
-    std::vector<int> lods =
-        {};  ///< The meshes that stand in for it from afar, in no node of their own.
+    /// Its lower levels of detail, finest first. They have no nodes here, and stand where it does.
+    std::vector<int> lods = {};
   };
   struct Node {
     int mesh;
@@ -58,6 +59,8 @@ struct ChunkContents {
   std::array<std::size_t, stream_count> stream_sizes = {};
   Eigen::AlignedBox3d bounds = {};  ///< In map axes.
   bool is_turned = false;           ///< As its target is.
+  bool is_for_godot = false;
+  bool has_lod_nodes = false;  ///< Whether its file lists lower levels by `MSFT_lod`.
 
   [[nodiscard]] std::size_t triangles() const {
     std::size_t count = 0;
@@ -76,12 +79,15 @@ class Chunk {
   int add_mesh(std::string name, std::span<const LabelledMesh* const> parts);
   void place(int mesh, const Placement& placement);
 
+  /// Gives a mesh its next lower level of detail.
+  void add_lod(int mesh, std::span<const LabelledMesh* const> parts);
+
   // These two stand in for a mesh of one part that has one node, and share its vertices.
   void add_lod(int mesh, const std::vector<std::uint32_t>& indices);
   void add_collider(int mesh, std::string_view suffix);
 
   /// The last step, after which nothing may be added.
-  void fit_to(const Target& target);
+  void fit_to(const Target& target, bool has_lod_nodes);
   /// `body` is the streams, then the nodes.
   void restore(const ChunkContents& contents, std::string_view body);
 
@@ -100,6 +106,9 @@ class Chunk {
                                                 : item<std::uint32_t>(accessor, number);
   }
 
+  /// White if the primitive has no colours.
+  [[nodiscard]] Float3 colour(const ChunkContents::Primitive& primitive, std::size_t vertex) const;
+
   [[nodiscard]] const Vec3& origin() const { return contents_.origin; }
   [[nodiscard]] const ChunkContents& contents() const { return contents_; }
   [[nodiscard]] std::array<std::string_view, stream_count> streams() const;
@@ -110,6 +119,8 @@ class Chunk {
   }
   /// Turns the nodes of each mesh that has several into GPU instances.
   void instance_copies();
+  void link_lod(int mesh, int lod);
+  void add_extras(const Mesh& mesh, ChunkContents::Primitive& primitive);
   int add_indices(const std::vector<std::uint32_t>& indices, std::size_t vertices);
   int add_accessor(Stream stream, std::string_view bytes, std::size_t item_size);
   ChunkContents::Primitive add_primitive(const Mesh& mesh, const Material& material);

@@ -20,15 +20,23 @@ void transfer_material(Archive& archive, M& material) {
   archive.plain(material.colour, material.glow, material.roughness, material.metallic,
                 material.double_sided, material.tile, material.alpha, material.alpha_cutoff);
   archive.name(material.alpha_mode);
-  for (auto* texture : {&material.texture, &material.normal_map, &material.roughness_map,
-                        &material.occlusion_map, &material.glow_map})
-    archive.texture(*texture);
+  archive.count(material.extensions);
+  for (auto& property : material.extensions) {
+    archive.list(property.extension);
+    archive.list(property.name);
+    archive.list(property.numbers);
+  }
+  each_map(material, [&](auto& map) {
+    archive.texture(map.texture);
+    archive.plain(map.sampler, map.uv_set, map.transform, map.strength);
+  });
 }
 
 template <class Archive, class Contents>
 void transfer(Archive& archive, Contents& contents) {
   archive.list(contents.name);
-  archive.plain(contents.origin, contents.is_turned, contents.stream_sizes, contents.bounds);
+  archive.plain(contents.origin, contents.is_turned, contents.is_for_godot, contents.has_lod_nodes,
+                contents.stream_sizes, contents.bounds);
   archive.list(contents.accessors);
   archive.count(contents.meshes);
   for (auto& mesh : contents.meshes) {
@@ -39,8 +47,8 @@ void transfer(Archive& archive, Contents& contents) {
     archive.list(mesh.lods);
     archive.count(mesh.primitives);
     for (auto& part : mesh.primitives) {
-      archive.plain(part.positions, part.normals, part.uvs, part.colours, part.tangents,
-                    part.indices);
+      archive.plain(part.positions, part.normals, part.uvs, part.second_uvs, part.colours,
+                    part.tangents, part.indices);
       archive.material(part.material);
     }
   }

@@ -5,13 +5,16 @@
 
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "runtime/formats/files.hpp"
-
-#include "runtime/geometry/digest.hpp"
+#include "runtime/formats/glb_materials.hpp"
+#include "runtime/formats/godot_hints.hpp"
 
 namespace wayside {
 namespace {
+
+using tinygltf::Value;
 
 template <class T>
 int next_index(const std::vector<T>& items) {
@@ -41,8 +44,6 @@ class Describer {
     std::size_t nodes = 0;
     for (const ChunkContents& chunk : chunks) nodes += chunk.nodes.size() + 1;
     model_.nodes.reserve(nodes);
-    for (const Texture* texture : textures_)
-      texture_numbers_.emplace(texture->file_name, texture_numbers_.size());
     for (const ChunkContents& chunk : chunks) {
       if (!chunk.meshes.empty()) add_chunk(chunk);
     }
@@ -50,12 +51,6 @@ class Describer {
 
   void add_images(bool self_contained) {
     for (const Texture* texture : textures_) {
-      model_.textures.emplace_back().source = next_index(model_.images);
-      if (texture->is_decal) {
-        model_.samplers.resize(1);
-        model_.samplers[0].wrapS = model_.samplers[0].wrapT = TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
-        model_.textures.back().sampler = 0;
-      }
       tinygltf::Image& image = model_.images.emplace_back();
       image.name = texture->file_name.substr(0, texture->file_name.rfind('.'));
       image.mimeType = texture->media_type;
@@ -75,17 +70,14 @@ class Describer {
     std::ostringstream stream;
     writer.WriteGltfSceneToStream(&model_, stream, false, false);
     std::string text = std::move(stream).str();
+    // tinygltf takes a buffer's length only from bytes that it holds, which is the copy that we
+    // avoid, and parsing its text again for one member would slow every build. So that is appended.
     text.resize(text.rfind('}'));
     if (binary_size_ > 0) text += fmt::format(R"(,"buffers":[{{"byteLength":{}}}])", binary_size_);
     return text + '}';
   }
 
  private:
-  void use(const char* extension) {
-    if (std::ranges::count(model_.extensionsUsed, extension) == 0)
-      model_.extensionsUsed.emplace_back(extension);
-  }
-
   int add_view(std::size_t size) {
     tinygltf::BufferView& view = model_.bufferViews.emplace_back();
     view.buffer = 0;
@@ -130,52 +122,30 @@ class Describer {
     }
   }
 
-  [[nodiscard]] int texture_index(const Texture* texture) const {
-    return texture != nullptr ? texture_numbers_.at(texture->file_name) : -1;
-  }
-
-  int material_index(const Material& given) {
-    // By value, since a chunk from the cache has its own copy.
-    const Digest digest(given.name, given.colour, given.glow, given.roughness, given.metallic,
-                        given.double_sided, given.alpha_mode, given.alpha, given.alpha_cutoff,
-                        texture_index(given.texture), texture_index(given.normal_map),
-                        texture_index(given.roughness_map), texture_index(given.occlusion_map),
-                        texture_index(given.glow_map));
-    const auto [entry, is_new] = materials_.emplace(digest.key(), next_index(model_.materials));
-    if (!is_new) return entry->second;
-    tinygltf::Material& material = model_.materials.emplace_back();
-    material.name = given.name;
-    material.doubleSided = given.double_sided;
-    material.emissiveFactor = doubles(given.glow);
-    material.normalTexture.index = texture_index(given.normal_map);
-    material.occlusionTexture.index = texture_index(given.occlusion_map);
-    material.emissiveTexture.index = texture_index(given.glow_map);
-    material.alphaMode = given.alpha_mode;
-    if (material.alphaMode == "MASK") material.alphaCutoff = given.alpha_cutoff;
-    tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
-    surface.baseColorFactor = {given.colour[0], given.colour[1], given.colour[2], given.alpha};
-    surface.metallicRoughnessTexture.index = texture_index(given.roughness_map);
-    surface.baseColorTexture.index = texture_index(given.texture);
-    surface.metallicFactor = given.metallic;
-    surface.roughnessFactor = given.roughness;
-    return entry->second;
-  }
-
-  void add_mesh(const ChunkContents::SharedMesh& given, int first_accessor) {
+  void add_mesh(const ChunkContents& chunk, const ChunkContents::SharedMesh& given, int first_mesh,
+                int first_accessor) {
     tinygltf::Mesh& mesh = model_.meshes.emplace_back();
     mesh.name = given.name;
+    if (!given.lods.empty()) {
+      Value::Array lods;
+      for (const int lod : given.lods) lods.emplace_back(first_mesh + lod);
+      mesh.extras = Value(Value::Object{{"lods", Value(std::move(lods))}});
+    }
     for (const ChunkContents::Primitive& part : given.primitives) {
       tinygltf::Primitive& primitive = mesh.primitives.emplace_back();
       primitive.mode = TINYGLTF_MODE_TRIANGLES;
-      primitive.material = material_index(*part.material);
+      const std::string& name = part.material->name;
+      primitive.material = materials_.index_of(
+          *part.material, chunk.is_for_godot ? material_name_without_hints(name) : name);
       primitive.indices = first_accessor + part.indices;
-      for (const auto& [name, accessor] : {std::pair("POSITION", part.positions),
-                                           {"NORMAL", part.normals},
-                                           {"TEXCOORD_0", part.uvs},
-                                           {"COLOR_0", part.colours},
-                                           {"TANGENT", part.tangents}}) {
+      for (const auto& [semantic, accessor] : {std::pair("POSITION", part.positions),
+                                               {"NORMAL", part.normals},
+                                               {"TEXCOORD_0", part.uvs},
+                                               {"TEXCOORD_1", part.second_uvs},
+                                               {"COLOR_0", part.colours},
+                                               {"TANGENT", part.tangents}}) {
         if (accessor != ChunkContents::absent)
-          primitive.attributes[name] = first_accessor + accessor;
+          primitive.attributes[semantic] = first_accessor + accessor;
       }
     }
   }
@@ -184,37 +154,36 @@ class Describer {
                int first_accessor) {
     const ChunkContents::SharedMesh& mesh = chunk.meshes[static_cast<std::size_t>(given.mesh)];
     const Placement& at = given.placement;
-    tinygltf::Value::Array lods;
-    for (const int lod : mesh.lods)
-      lods.emplace_back(add_node(chunk, {lod, at}, first_mesh, first_accessor));
+    Value::Array lods;
+    for (const int lod : mesh.lods) {
+      if (!chunk.has_lod_nodes) break;
+      lod_nodes_.push_back(add_node(chunk, {lod, at}, first_mesh, first_accessor));
+      lods.emplace_back(lod_nodes_.back());
+    }
     tinygltf::Node& node = model_.nodes.emplace_back();
     node.name = mesh.name;
     node.mesh = first_mesh + given.mesh;
-    node.extras =
-        tinygltf::Value(tinygltf::Value::Object{{"role", tinygltf::Value(std::string(mesh.role))},
-                                                {"rule", tinygltf::Value(std::string(mesh.rule))}});
+    node.extras = Value(Value::Object{{"role", Value(std::string(mesh.role))},
+                                      {"rule", Value(std::string(mesh.rule))}});
     if (at.position != chunk.origin)
       node.translation = doubles(gltf_from_map(at.position - chunk.origin));
     if (at.turn != 0) node.rotation = {0, std::sin(at.turn / 2), 0, std::cos(at.turn / 2)};
     if (!lods.empty()) {
-      // They are in no scene, so an importer that does not know this draws only the full mesh.
-      node.extensions[levels] =
-          tinygltf::Value(tinygltf::Value::Object{{"ids", tinygltf::Value(lods)}});
-      use(levels);
+      node.extensions[levels] = Value(Value::Object{{"ids", Value(lods)}});
+      use_extension(model_, levels);
     }
     if (at.scale != 1) node.scale = {at.scale, at.scale, at.scale};
     if (const auto& [translations, rotations, scales] = mesh.instances;
         translations != ChunkContents::absent) {
-      using Object = tinygltf::Value::Object;
-      const auto accessor = [&](int own) { return tinygltf::Value(first_accessor + own); };
+      using Object = Value::Object;
+      const auto accessor = [&](int own) { return Value(first_accessor + own); };
       const Object attributes = {{"TRANSLATION", accessor(translations)},
                                  {"ROTATION", accessor(rotations)},
                                  {"SCALE", accessor(scales)}};
-      node.extensions[instancing] =
-          tinygltf::Value(Object{{"attributes", tinygltf::Value(attributes)}});
+      node.extensions[instancing] = Value(Object{{"attributes", Value(attributes)}});
       // An importer that does not know it would show one copy, and say nothing.
       model_.extensionsRequired = {instancing};
-      use(instancing);
+      use_extension(model_, instancing);
     }
     return next_index(model_.nodes) - 1;
   }
@@ -223,7 +192,8 @@ class Describer {
     const int first_accessor = next_index(model_.accessors);
     const int first_mesh = next_index(model_.meshes);
     add_accessors(chunk);
-    for (const ChunkContents::SharedMesh& mesh : chunk.meshes) add_mesh(mesh, first_accessor);
+    for (const ChunkContents::SharedMesh& mesh : chunk.meshes)
+      add_mesh(chunk, mesh, first_mesh, first_accessor);
     tinygltf::Node root;
     root.name = chunk.name;
     root.translation = {chunk.origin.x(), chunk.origin.z(), 0 - chunk.origin.y()};
@@ -235,12 +205,24 @@ class Describer {
       root.children.push_back(add_node(chunk, node, first_mesh, first_accessor));
     model_.scenes.front().nodes.push_back(next_index(model_.nodes));
     model_.nodes.push_back(std::move(root));
+    if (!lod_nodes_.empty()) hide_lod_nodes();
+  }
+
+  /// Blender and older Godot draw even nodes that are in no scene, so these get a parent of no
+  /// size. A reader of `MSFT_lod` puts them under the full node's parent, and never sees this one.
+  void hide_lod_nodes() {
+    tinygltf::Node parent;
+    parent.name = model_.nodes.back().name + " lower levels";
+    parent.translation = model_.nodes.back().translation;
+    parent.scale = {0, 0, 0};
+    parent.children = std::exchange(lod_nodes_, {});
+    model_.nodes.push_back(std::move(parent));
   }
 
   tinygltf::Model model_;
   std::vector<const Texture*> textures_;
-  std::map<std::string_view, int> texture_numbers_;
-  std::map<Key, int> materials_;
+  MaterialDescriber materials_{model_, textures_};
+  std::vector<int> lod_nodes_;  ///< Of the current chunk.
   std::size_t binary_size_ = 0;
 };
 
@@ -262,11 +244,7 @@ std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks) {
   for (const ChunkContents& chunk : chunks) {
     for (const ChunkContents::SharedMesh& mesh : chunk.meshes) {
       for (const ChunkContents::Primitive& primitive : mesh.primitives) {
-        const Material& material = *primitive.material;
-        for (const Texture* texture :
-             {material.texture, material.normal_map, material.roughness_map, material.occlusion_map,
-              material.glow_map})
-          add(texture);
+        each_map(*primitive.material, [&](const TextureMap& map) { add(map.texture); });
       }
     }
   }

@@ -15,7 +15,7 @@ struct Target {
   bool has_instancing = false;
   /// Unity's importers negate X, which leaves our world turned by half against its own terrain.
   bool is_turned = false;
-  int lods = 0;
+  int lods = 0;  ///< Lower levels of detail for terrain and bridges, unless the user says.
   std::string_view collider_suffix = {};  ///< Empty for no colliders.
 
   std::optional<HeightmapFormat::Container> heightmap = {};  ///< If not the input's.
@@ -32,7 +32,6 @@ inline constexpr std::array<Target, 5> targets = {{
     {.name = "unity",
      .has_instancing = true,
      .is_turned = true,
-     .lods = 2,
      .collider_suffix = "_collider",
      .heightmap = HeightmapFormat::raw,
      .sides = unity_sides},

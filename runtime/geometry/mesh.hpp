@@ -11,6 +11,7 @@ namespace wayside {
 
 using Float2 = Eigen::Vector2f;
 using Float3 = Eigen::Vector3f;
+using Float4 = Eigen::Matrix<float, 4, 1, Eigen::DontAlign>;
 using Rgba = std::array<std::uint8_t, 4>;
 
 /// From map axes to glTF's: X east, Y up, Z south.
@@ -27,6 +28,14 @@ inline Rgba vertex_colour(const Light& light) {
   return {byte(light[0]), byte(light[1]), byte(light[2]), 255};
 }
 
+/// What only the vertices of a designer's model have.
+struct VertexExtras {
+  Float4 colour = Float4::Ones();
+  Float2 second_uv = Float2::Zero();
+  Float3 tangent = Float3::Zero();  ///< In the axes of the vertex's normal.
+  float hand = 0;                   ///< The w of glTF's tangent, or 0 if the model gives none.
+};
+
 /// Triangles as they will be written: floats in glTF's axes, measured from `origin`.
 struct Mesh {
   /// Of a triangle: far above what rounding leaves, and below any real one.
@@ -42,8 +51,9 @@ struct Mesh {
   Vec3 origin = Vec3::Zero();
   std::vector<Float3> positions;
   std::vector<Float3> normals;
-  std::vector<Float2> uvs;    ///< In metres, where the material tiles.
-  std::vector<Rgba> colours;  ///< Empty, or one for each vertex.
+  std::vector<Float2> uvs;           ///< In metres, where the material tiles.
+  std::vector<Rgba> colours;         ///< Empty, or one for each vertex.
+  std::vector<VertexExtras> extras;  ///< Vertices beyond its end have the defaults.
   std::vector<std::uint32_t> indices;
 
   /// Empties it, and keeps its memory.
@@ -53,11 +63,17 @@ struct Mesh {
     normals.clear();
     uvs.clear();
     colours.clear();
+    extras.clear();
     indices.clear();
   }
 
   [[nodiscard]] std::uint32_t vertex_count() const {
     return static_cast<std::uint32_t>(positions.size());
+  }
+
+  /// Of unit length, or zero if the triangle has no area.
+  [[nodiscard]] Float3 face_normal(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
+    return (positions[b] - positions[a]).cross(positions[c] - positions[a]).normalized();
   }
 
   /// Adds vertices for the caller to fill in, and returns the number of the first.

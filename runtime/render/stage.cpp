@@ -53,7 +53,7 @@ Stage::Scene Stage::scene_of(const Chunk& chunk, const ChunkContents::SharedMesh
     for (std::size_t i = 0; i < 3 * triangles.size(); ++i)
       triangles[i / 3][i % 3] = chunk.index(primitive.indices, i);
     attach(geometry, scene.get());
-    if (const Texture* texture = primitive.material->texture)
+    if (const Texture* texture = primitive.material->colour_map.texture)
       images_.try_emplace(texture, *texture, "the texture of " + primitive.material->name);
   }
   embree.commit_scene(scene.get());
@@ -100,6 +100,9 @@ std::optional<Hit> Stage::trace(const Vec3& from, const Vec3& direction) const {
   const ChunkContents::Primitive& primitive =
       chunk->contents().meshes[static_cast<std::size_t>(node->mesh)].primitives[found.geomID];
   const std::array<float, 3> shares = {1 - found.u - found.v, found.u, found.v};
+  const Material& material = *primitive.material;
+  const TextureMap& map = material.colour_map;
+  const int uvs = map.uv_set == 0 ? primitive.uvs : primitive.second_uvs;
   Float3 normal = Float3::Zero();
   Float2 uv = Float2::Zero();
   Float3 tint = Float3::Zero();
@@ -107,16 +110,11 @@ std::optional<Hit> Stage::trace(const Vec3& from, const Vec3& direction) const {
     const std::uint32_t vertex =
         chunk->index(primitive.indices, 3 * std::size_t{found.primID} + corner);
     normal += chunk->item<Float3>(primitive.normals, vertex) * shares[corner];
-    uv += chunk->item<Float2>(primitive.uvs, vertex) * shares[corner];
-    const Rgba colour = primitive.colours != ChunkContents::absent
-                            ? chunk->item<Rgba>(primitive.colours, vertex)
-                            : Rgba{255, 255, 255, 255};
-    tint += Float3(colour[0], colour[1], colour[2]) * (shares[corner] / 255);
+    uv += chunk->item<Float2>(uvs, vertex) * shares[corner];
+    tint += chunk->colour(primitive, vertex) * shares[corner];
   }
-  const Material& material = *primitive.material;
-  const Light texel = material.texture != nullptr
-                          ? images_.at(material.texture).light(uv.x(), uv.y())
-                          : Light{1, 1, 1};
+  const Light texel =
+      map.texture != nullptr ? images_.at(map.texture).light(uv.x(), uv.y()) : Light{1, 1, 1};
   const Eigen::Matrix3d turn = map_from_mesh(node->placement);
   Hit hit{query.ray.tfar,
           (turn * Vec3(found.Ng_x, found.Ng_y, found.Ng_z)).normalized(),

@@ -36,9 +36,8 @@ Halves halve(Solid& solid, std::span<const std::uint32_t> polygon, const Height&
     if (at_a <= 0) halves.corners[0].push_back(a);
     if (at_a >= 0) halves.corners[1].push_back(a);
     if (at_a * at_b >= 0) continue;
-    for (auto& corners : halves.corners)
-      corners.push_back(static_cast<std::uint32_t>(solid.vertices.size()));
-    solid.vertices.push_back(mix(solid.vertices[a], solid.vertices[b], at_a / (at_a - at_b)));
+    const std::uint32_t crossing = solid.add_between(a, b, at_a / (at_a - at_b));
+    for (auto& corners : halves.corners) corners.push_back(crossing);
   }
   if (halves.corners[0] == halves.corners[1]) halves.corners[1].clear();
   return halves;
@@ -79,13 +78,14 @@ void add_beside_zone(Solid& solid, Triangle triangle, double boundary, const Cut
           cuts.insert((key.x() - from.position[axis]) / (to.position[axis] - from.position[axis]));
       }
     }
-    for (const double t : cuts) {
-      polygon.push_back(static_cast<std::uint32_t>(solid.vertices.size()));
-      solid.vertices.push_back(mix(from, to, t));
-    }
+    for (const double t : cuts) polygon.push_back(solid.add_between(triangle[1], triangle[2], t));
   }
   polygon.push_back(triangle[2]);
   add_fan(polygon, triangles);
+}
+
+bool lies_on(const CutFace& face, const Vertex& vertex) {
+  return std::abs(vertex.position.y() - face.y_at(vertex.position)) < 2 * on_plane;
 }
 
 /// The closed loops in which the near side's triangles meet the face, seen from beyond it.
@@ -98,8 +98,7 @@ std::vector<Ring> rims_of(const Solid& near, std::span<const Triangle> triangles
     return Spot(snapped(at.x() + 1e-7), snapped(at.z() + 1e-7));
   };
   const auto is_on_face = [&](std::uint32_t corner) {
-    const Vec3& at = near.vertices[corner].position;
-    return std::abs(at.y() - face.y_at(at)) < 2 * on_plane;
+    return lies_on(face, near.vertices[corner]);
   };
   std::multimap<Spot, Spot> edges;
   for (const Triangle& triangle : triangles) {
@@ -160,11 +159,30 @@ Solid cap_of(std::span<const Ring> rims, const CutFace& face) {
   return cap;
 }
 
+/// The cap of a model has the mean colour of its rim, and the same flat UVs in both sets.
+void add_extras(Solid& cap, const Solid& model, const CutFace& face) {
+  Eigen::Vector4d sum = Eigen::Vector4d::Zero();
+  double count = 0;
+  for (std::size_t i = 0; i < model.extras.size(); ++i) {
+    if (!lies_on(face, model.vertices[i])) continue;
+    sum += model.extras[i].colour.cast<double>();
+    ++count;
+  }
+  const bool has_second_uvs = std::ranges::any_of(
+      model.extras, [](const VertexExtras& own) { return !own.second_uv.isZero(0); });
+  for (const Vertex& vertex : cap.vertices) {
+    VertexExtras& own = cap.extras.emplace_back();
+    own.colour = (sum / count).cast<float>();
+    if (has_second_uvs) own.second_uv = vertex.uv.cast<float>();
+  }
+}
+
 void append(Solid& solid, const Solid& cap, bool is_turned_over) {
   const auto first = static_cast<std::uint32_t>(solid.vertices.size());
   for (const Vertex& vertex : cap.vertices)
     solid.vertices.push_back(
         {vertex.position, vertex.normal * (is_turned_over ? -1 : 1), vertex.uv});
+  solid.extras.insert(solid.extras.end(), cap.extras.begin(), cap.extras.end());
   for (const auto& [a, b, c] : cap.triangles)
     solid.triangles.push_back(
         {first + a, first + (is_turned_over ? c : b), first + (is_turned_over ? b : c)});
@@ -230,7 +248,8 @@ std::array<Solid, 2> cut(Solid solid, const CutFace& face) {
   }
 
   std::array<Solid, 2> parts = {solid.subset(sides[0]), solid.subset(sides[1])};
-  const Solid cap = cap_of(rims_of(solid, sides[0], face), face);
+  Solid cap = cap_of(rims_of(solid, sides[0], face), face);
+  if (!solid.extras.empty()) add_extras(cap, solid, face);
   append(parts[0], cap, true);
   append(parts[1], cap, false);
   return parts;

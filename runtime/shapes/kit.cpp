@@ -59,6 +59,11 @@ double clear_width(const Piece& middle) {
   return 2 * half;
 }
 
+/// From a kit's axes, where the road runs north, to where it has this heading.
+Vec3 turned(const Vec3& vector, const Vec2& heading) {
+  return raised(right_of(heading) * vector.x() + heading * vector.y(), vector.z());
+}
+
 class Bender {
  public:
   Bender(const Path& path, double kit_width, double width, const Ground& ground)
@@ -80,13 +85,16 @@ class Bender {
     for (Solid solid : piece.solids) {
       const bool is_pier = solid.finish.role == "pier";
       if (!is_pier) slice(solid, Vec3::UnitY(), bends);
-      for (Vertex& vertex : solid.vertices) {
+      for (std::size_t i = 0; i < solid.vertices.size(); ++i) {
+        Vertex& vertex = solid.vertices[i];
         const double own_height = vertex.position.z();
         const Point on = path_.at(from + (vertex.position.y() - start) * scale);
         vertex.position = offset(on, fitted(vertex.position.x()), own_height - sink, 0).position;
-        vertex.normal =
-            raised(right_of(on.heading) * vertex.normal.x() + on.heading * vertex.normal.y(),
-                   vertex.normal.z());
+        vertex.normal = turned(vertex.normal, on.heading);
+        if (!solid.extras.empty()) {
+          Float3& tangent = solid.extras[i].tangent;
+          tangent = turned(tangent.cast<double>(), on.heading).cast<float>();
+        }
         if (is_pier) kit_heights_.push_back(own_height);
       }
       if (is_pier) {

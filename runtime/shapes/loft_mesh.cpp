@@ -233,7 +233,19 @@ void add_model(const Model& model, Mesh& mesh) {
   const std::uint32_t first = mesh.vertex_count();
   for (const Vertex& vertex : model.vertices)
     mesh.add_vertex(vertex.position, vertex.normal, vertex.uv);
-  for (const auto& [a, b, c] : model.triangles) mesh.add_triangle(first + a, first + b, first + c);
+  if (model.extras.empty()) {
+    for (const auto& [a, b, c] : model.triangles)
+      mesh.add_triangle(first + a, first + b, first + c);
+    return;
+  }
+  mesh.extras.resize(first);
+  for (const VertexExtras& extras : model.extras)
+    mesh.extras.emplace_back(extras).tangent = gltf_from_map(extras.tangent.cast<double>());
+  // A designer's normals need not agree with the faces: those of grass often point straight up.
+  for (const auto& [a, b, c] : model.triangles) {
+    if (!mesh.face_normal(first + a, first + b, first + c).isZero(0))
+      mesh.indices.insert(mesh.indices.end(), {first + a, first + b, first + c});
+  }
 }
 
 }  // namespace wayside

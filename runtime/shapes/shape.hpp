@@ -45,6 +45,7 @@ struct Vertex {
 struct Model {
   std::span<const Vertex> vertices;
   std::span<const Triangle> triangles;
+  std::span<const VertexExtras> extras;  ///< One for each vertex if it was loaded, and else none.
 };
 
 /// What a part is, and what it looks like. It has a material rule or else a ready material.

@@ -8,16 +8,17 @@
 
 namespace wayside {
 
-Vertex mix(const Vertex& a, const Vertex& b, double t);
-
 /// One closed body, or one primitive of a model.
 struct Solid {
   Finish finish;
   std::vector<Vertex> vertices = {};
   std::vector<Triangle> triangles = {};
+  std::vector<VertexExtras> extras = {};  ///< One for each vertex of a model, and else none.
 
   [[nodiscard]] Eigen::AlignedBox3d bounds() const;
   void transform(const Eigen::Affine3d& new_from_old);
+  /// Adds a vertex at `t` of the way from one to another, and returns its number.
+  std::uint32_t add_between(std::uint32_t from, std::uint32_t to, double t);
   /// The same finish, with just these of its triangles and the vertices that they use.
   [[nodiscard]] Solid subset(std::span<const Triangle> kept) const;
 };

@@ -1,56 +1,13 @@
-#include <cstring>
-#include <nlohmann/json.hpp>
 #include <regex>
 
+#include "glb_file.hpp"
 #include "invariants.hpp"
 #include "small_world.hpp"
 
 namespace wayside::test {
 namespace {
 
-using Json = nlohmann::json;
-
 Vec3 vector_of(const Json& json) { return Vec3(json.get<std::array<double, 3>>().data()); }
-
-/// A `.glb` file as it is, with what is in no scene.
-struct Glb {
-  explicit Glb(const std::filesystem::path& file) : bytes(read_file(file)) {
-    const auto length = number_at<std::uint32_t>(12);
-    json = Json::parse(bytes.substr(20, length));
-    bytes.erase(0, 28 + length);
-  }
-
-  template <class T>
-  [[nodiscard]] T number_at(std::size_t offset) const {
-    T number;
-    std::memcpy(&number, &bytes.at(offset), sizeof number);
-    return number;
-  }
-
-  /// Of a node's mesh, round the chunk's origin, in map axes.
-  [[nodiscard]] Faces faces(const Json& node) const {
-    const Json& part = json["meshes"][node["mesh"].get<std::size_t>()]["primitives"][0];
-    const Json& indices = json["accessors"][part["indices"].get<std::size_t>()];
-    const auto start = [&](const Json& accessor) {
-      return json["bufferViews"][accessor["bufferView"].get<std::size_t>()].value("byteOffset",
-                                                                                  0UL) +
-             accessor.value("byteOffset", 0UL);
-    };
-    const std::size_t first_index = start(indices);
-    const std::size_t first_position =
-        start(json["accessors"][part["attributes"]["POSITION"].get<std::size_t>()]);
-    Faces found(indices["count"].get<std::size_t>() / 3);
-    for (std::size_t i = 0; i < 3 * found.size(); ++i) {
-      const auto at = number_at<std::array<float, 3>>(
-          first_position + 12UL * number_at<std::uint16_t>(first_index + 2 * i));
-      found[i / 3][i % 3] = Vec3(at[0], -at[2], at[1]);
-    }
-    return found;
-  }
-
-  std::string bytes;
-  Json json;
-};
 
 class Engines : public SmallWorld {
  protected:
@@ -125,12 +82,82 @@ TEST_F(Engines, InGodotTheRoadsLieOnTheHeightmap) {
                 .size());
 }
 
+TEST_F(Engines, Terrain3DGetsItsPositionInEachVersionsUnit) {
+  build_folder("world W { terrain = terrain { size = [80m, 40m], cell = 4m, origin = [9m, 0m] } }",
+               {"--target", "godot"});
+  const Json settings = Json::parse(read_file("out/manifest.json"))["heightmap"]["import"];
+  EXPECT_EQ(settings["position"], Json({9, 0, -40}));
+  EXPECT_EQ(settings["import_position"], Json({2, -10}));
+  EXPECT_EQ(settings["chunk_offset"], Json({-1, 0, 0}));
+  EXPECT_EQ(settings["version_1_0"]["import_position"], Json({0, -1024}));
+  EXPECT_EQ(settings["version_1_0"]["chunk_offset"], Json({-9, 0, -984}));
+}
+
+TEST_F(Engines, NoNameIsAHintToGodotByAccident) {
+  const Scene scene = build(R"(
+    material Mill_Wheel {}
+    material Glass_Alpha_2 {}
+    flower Pin_Rigid {}
+    flower Col {}
+    road A { surface = Mill_Wheel }
+    road B { surface = Glass_Alpha_2 }
+    world W {
+      terrain = terrain { size = [60m, 60m] }
+      roads = [route { preset = A, points = [[5m, 9m], [55m, 9m]] }
+               route { preset = B, points = [[5m, 40m], [55m, 40m]] }]
+      scatter = [scatter { species = [Pin_Rigid, Col], spacing = 5m, variants = 1 }]
+    })",
+                            {"--target", "godot"});
+  std::set<std::string> names;
+  for (const Object& object : scene.objects) names.insert({object.name, object.material});
+  EXPECT_THAT(names,
+              testing::IsSupersetOf({"A road Mill_Wheel mesh", "A road Mill_Wheel mesh-colonly",
+                                     "Pin_Rigid 1 mesh", "Col 1 mesh", "Mill_Wheel",
+                                     "B road Glass_Alpha_2", "Glass_Alpha_2 material"}));
+}
+
+/// Blender draws every node, in a scene or not, unless its size is 0.
+TEST_F(Engines, AnImporterThatKnowsNoExtensionDrawsOneLevel) {
+  const char* rules = R"(flower F { segments = [8, 12], lods = 2 }
+    world W {
+      terrain = terrain { size = [90m, 90m], cell = 1m, height = 5m * noise(scale: 20m) }
+      scatter = [scatter { species = [F], spacing = 20m, variants = 1 }]
+    })";
+  for (const char* target : {"any", "web", "unity", "unreal", "godot"}) {
+    for (const bool is_asked : {false, true}) {
+      Words options = {"--target", target};
+      if (is_asked) options.insert(options.end(), {"--lods", "1"});
+      EXPECT_TRUE(build(rules, options).with_role("lod").empty());
+      Json json = Glb("out.glb").json;
+      std::set<std::size_t> hidden;
+      for (Json node : json["nodes"]) {
+        if (node["scale"] == Json({0, 0, 0}))
+          hidden = node["children"].get<std::set<std::size_t>>();
+      }
+      EXPECT_EQ(hidden.empty(), !is_asked);
+      for (std::size_t i = 0; i < json["nodes"].size(); ++i) {
+        Json node = json["nodes"][i];
+        EXPECT_EQ(node["extras"]["role"] == "lod", hidden.contains(i)) << target << node;
+        if (node["extras"]["role"] != "flower") continue;
+        Json lods = json["meshes"][node["mesh"].get<std::size_t>()]["extras"]["lods"];
+        EXPECT_EQ(lods.size(), is_asked ? 1 : 2);
+        if (!is_asked) continue;
+        Json lower = json["nodes"][node["extensions"]["MSFT_lod"]["ids"][0].get<std::size_t>()];
+        EXPECT_EQ(lower["mesh"], lods[0]);
+        EXPECT_EQ(lower["translation"], node["translation"]);
+        EXPECT_EQ(lower["extensions"]["EXT_mesh_gpu_instancing"],
+                  node["extensions"]["EXT_mesh_gpu_instancing"]);
+      }
+    }
+  }
+}
+
 TEST_F(Engines, EachTargetUsesOnlyTheExtensionsThatItsImporterMayMeet) {
   for (const auto& [target, required, used] : {std::tuple("any", 0, 0),
                                                {"godot", 0, 0},
                                                {"web", 1, 1},
-                                               {"unreal", 0, 1},
-                                               {"unity", 1, 2}}) {
+                                               {"unreal", 0, 0},
+                                               {"unity", 1, 1}}) {
     build_into("out.glb", {"--target", target});
     Glb file("out.glb");
     EXPECT_EQ(file.json["extensionsRequired"].size(), required) << target;
@@ -154,14 +181,14 @@ TEST_F(Engines, LowerLevelsKeepTheirEdgesAndStayUnderTheRoads) {
     return middles;
   };
   const Json terrain = named("terrain terrain Ground_LOD0");
-  const Faces full = file.faces(terrain);
+  const Faces full = file.faces(terrain["mesh"]);
   ASSERT_FALSE(terrain["extensions"]["MSFT_lod"]["ids"].empty());
   for (const std::size_t id : terrain["extensions"]["MSFT_lod"]["ids"]) {
     EXPECT_EQ(nodes[id]["extras"]["role"], "lod");
-    const Surface coarse(file.faces(nodes[id]));
+    const Surface coarse(file.faces(nodes[id]["mesh"]));
     EXPECT_LT(coarse.faces().size(), 0.9 * static_cast<double>(full.size()));
     EXPECT_TRUE(edges_of(coarse.faces()) == edges_of(full));
-    for (const Face& face : file.faces(named("Lane road")))
+    for (const Face& face : file.faces(named("Lane road")["mesh"]))
       ASSERT_FALSE(coarse.top(plan(centre_of(face))) > centre_of(face).z());
   }
 }

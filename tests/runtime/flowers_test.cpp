@@ -1,3 +1,4 @@
+#include "glb_file.hpp"
 #include "invariants.hpp"
 #include "runtime/formats/images.hpp"
 #include "sandbox.hpp"
@@ -165,13 +166,13 @@ TEST_F(Flowers, AStemCurvesAndSwaysMoreTowardsItsTop) {
 
 TEST_F(Flowers, LowerLevelsOfDetailAreSmallerAndKeepTheirSize) {
   const Scene scene = build("flower F { segments = [8, 12], lods = 2 }");
-  ASSERT_EQ(scene.objects.size(), 3);
-  EXPECT_EQ(scene.objects[2].name, "F 1 LOD2");
-  EXPECT_LT(scene.objects[1].triangles.size(), scene.objects[0].triangles.size() / 2);
-  EXPECT_LT(scene.objects[2].triangles.size(), scene.objects[1].triangles.size());
-  EXPECT_LT(
-      (bounds_of(scene.faces({"lod"})).sizes() - bounds_of(scene.faces({"flower"})).sizes()).norm(),
-      0.005);
+  ASSERT_EQ(scene.objects.size(), 1);
+  const Glb file("out.glb");
+  EXPECT_EQ(file.json["meshes"][0]["extras"]["lods"], Json({1, 2}));
+  EXPECT_EQ(file.json["meshes"][2]["name"], "F 1_LOD2");
+  EXPECT_LT(file.faces(1).size(), file.faces(0).size() / 2);
+  EXPECT_LT(file.faces(2).size(), file.faces(1).size());
+  EXPECT_LT((bounds_of(file.faces(1)).sizes() - bounds_of(file.faces(0)).sizes()).norm(), 0.005);
 }
 
 TEST_F(Flowers, EveryShippedSpeciesIsSound) {

@@ -1,12 +1,11 @@
 #include "dice.hpp"
+#include "glb_file.hpp"
 #include "road_test.hpp"
 #include "runtime/formats/files.hpp"
 #include "runtime/formats/images.hpp"
 
 namespace wayside::test {
 namespace {
-
-using Json = nlohmann::json;
 
 /// A `.glb` whose nodes are unit cubes, moved and scaled as a modeller would leave them.
 class KitFile {
@@ -50,15 +49,7 @@ class KitFile {
                               {"translation", {10 * json_["nodes"].size(), 3, 0}}});
   }
 
-  [[nodiscard]] std::string bytes() const {
-    std::string text = json_.dump();
-    text.resize((text.size() + 3) / 4 * 4, ' ');
-    const auto word = [](std::size_t value) {
-      return std::string(bytes_of<std::uint32_t>(std::array{static_cast<std::uint32_t>(value)}));
-    };
-    return "glTF" + word(2) + word(28 + text.size() + binary_.size()) + word(text.size()) + "JSON" +
-           text + word(binary_.size()) + std::string("BIN\0", 4) + binary_;
-  }
+  [[nodiscard]] std::string bytes() const { return glb_bytes(json_, binary_); }
 
   std::string image = encode_png(std::vector<std::uint8_t>(16, 90), 4, 1);
 

@@ -72,6 +72,11 @@ void add_primitive(const tinygltf::Model& model, const tinygltf::Node& node,
     for (const auto& value : attribute("TEXCOORD_0")) object.uvs.emplace_back(value.head<2>());
   }
   if (primitive.attributes.contains("COLOR_0")) object.colours = attribute("COLOR_0");
+  if (object.has_tangents) object.tangents = attribute("TANGENT");
+  if (primitive.attributes.contains("TEXCOORD_1")) {
+    for (const auto& value : attribute("TEXCOORD_1"))
+      object.second_uvs.emplace_back(value.head<2>());
+  }
   const auto indices = read_accessor(model, primitive.indices);
   const auto index = [&](std::size_t i) { return static_cast<std::size_t>(indices.at(i)[0]); };
   for (std::size_t i = 0; i < indices.size(); i += 3)

@@ -25,7 +25,9 @@ struct Object {
   std::vector<Vec3> vertices;
   std::vector<Vec3> normals;
   std::vector<Vec2> uvs;
+  std::vector<Vec2> second_uvs;
   std::vector<Eigen::Vector4d> colours;
+  std::vector<Eigen::Vector4d> tangents;  ///< As the file has them.
   std::vector<std::array<std::size_t, 3>> triangles;
 };
 
