@@ -13,7 +13,8 @@ wayside_layer(runtime/formats
   USES wayside_roads wayside_graph
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PNG::PNG wayside_found::stb TBB::tbb TinyGLTF::TinyGLTF
     TIFF::TIFF BZip2::BZip2 EXPAT::EXPAT ZLIB::ZLIB ${CMAKE_DL_LIBS})
-target_include_directories(wayside_formats SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROJ_INCLUDE_DIRS})
+target_include_directories(wayside_formats SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROJ_INCLUDE_DIRS}
+  ${XXHASH_INCLUDE_DIR})
 set_property(SOURCE formats/projection.cpp
   PROPERTY COMPILE_DEFINITIONS WAYSIDE_PROJ_LIBRARY="$<TARGET_SONAME_FILE_NAME:PROJ::proj>")
 wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb)

@@ -196,20 +196,27 @@ class CommandLine {
                 ->check([](const std::string& text) { return text.empty() ? "is empty" : ""; });
   }
 
+  void add_force(CLI::App& command) {
+    command.add_flag("--force", options_.force,
+                     "Replace files in the folder that were edited, or that no build wrote");
+  }
+
   void add_building() {
     CLI::App& build = add("build", "Build a rule",
                           [&] { return run_build(input_, options_, timings_, streams_); });
     add_input(build, "By default the file's one world, else its one buildable rule");
     add_output(build, "A .glb file, or a folder for chunks");
+    add_force(build);
     add_engine_options(build, options_);
     add_build_options(build, input_, options_);
     add_pipeline_options(build, options_);
     build.add_flag("--timings", timings_, "Print how long each stage took");
 
     CLI::App& join = add("join", "Join the shards of a build",
-                         [&] { return run_join(files_, options_.output, streams_); });
+                         [&] { return run_join(files_, options_, streams_); });
     join.add_option("SHARD", files_, "Their folders")->required()->type_name("");
     add_output(join, "A folder");
+    add_force(join);
     add_messages(join);
 
     CLI::App& render = add("render", "Draw a rule, or a contact sheet of several",

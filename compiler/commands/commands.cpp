@@ -97,9 +97,11 @@ ExitStatus run_describe(const CompileOptions& input, const Streams& streams) {
   });
 }
 
-ExitStatus run_join(const std::vector<std::filesystem::path>& shards,
-                    const std::filesystem::path& output, const Streams& streams) {
-  return reporting(streams, [&](const auto&... /*unused*/) { join_shards(shards, output); });
+ExitStatus run_join(const std::vector<std::filesystem::path>& shards, const BuildOptions& options,
+                    const Streams& streams) {
+  return reporting(streams, [&](const auto&... /*unused*/) {
+    join_shards(shards, options.output, options.force);
+  });
 }
 
 }  // namespace wayside

@@ -27,8 +27,8 @@ ExitStatus run_check(CompileOptions input, const std::vector<std::filesystem::pa
                      const Streams& streams);
 ExitStatus run_graph(const CompileOptions& input, bool as_json, const Streams& streams);
 
-ExitStatus run_join(const std::vector<std::filesystem::path>& shards,
-                    const std::filesystem::path& output, const Streams& streams);
+ExitStatus run_join(const std::vector<std::filesystem::path>& shards, const BuildOptions& options,
+                    const Streams& streams);
 ExitStatus run_describe(const CompileOptions& input, const Streams& streams);
 /// Of two rule files, or of two folders of libraries. Those may be used by the world `input.file`.
 ExitStatus run_diff(const std::filesystem::path& before, const std::filesystem::path& after,

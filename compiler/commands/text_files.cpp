@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "runtime/formats/output.hpp"
+#include "runtime/formats/staging.hpp"
 
 namespace wayside {
 namespace fs = std::filesystem;
@@ -24,18 +24,18 @@ void replace_text(const fs::path& file, std::string_view before, std::string_vie
     throw Problem(fmt::format("{} is read-only", file.string()));
   const std::string bytes = read_bytes(real, std::numeric_limits<std::uint32_t>::max());
   const std::string_view mark = bytes.starts_with("\xef\xbb\xbf") ? "\xef\xbb\xbf" : "";
-  const fs::path waiting_room = real.parent_path() / staging_name(real.filename());
-  Staging staging(real.parent_path(), waiting_room.filename());
+  Staging staging(real.parent_path(), real.filename());
   // The text of a private file is at no time open to others.
   std::error_code file_system_has_no_permissions;
-  fs::permissions(waiting_room, fs::perms::owner_all, file_system_has_no_permissions);
+  fs::permissions(staging.hidden_folder(), fs::perms::owner_all, file_system_has_no_permissions);
   staging.write(real.filename(), std::array{mark, after});
-  for (const fs::directory_entry& staged : fs::directory_iterator(waiting_room))
-    fs::permissions(staged, permissions, file_system_has_no_permissions);
+  fs::permissions(staging.files().begin()->second.path, permissions,
+                  file_system_has_no_permissions);
+  staging.prepare({});
   // Asked last, so that a save during the writing is seen too.
   if (std::string_view(bytes).substr(mark.size()) != before || stamp_of_file(real) != stamp)
     throw changed_on_disk(file.string());
-  staging.commit({});
+  staging.commit();
 }
 
 fs::path users_cache() {

@@ -6,7 +6,6 @@
 
 #include "runtime/build/flower_bed.hpp"
 #include "runtime/build/world.hpp"
-#include "runtime/formats/depfile.hpp"
 #include "runtime/formats/output.hpp"
 
 namespace wayside {
@@ -54,20 +53,9 @@ BuildReport build(const Program& program, const Rule& rule, const BuildOptions& 
           warning({}, fmt::format("{} will be a folder of chunks", options.output.string()),
                   "for one file, end its name in .glb"));
     }
-    Output output(options.output);
+    Output output(options.output, options.force, options.depfile);
     if (options.shard && !output.is_folder()) throw Problem("a shard is a folder, not one .glb");
-    if (options.depfile.empty())
-      return build_into(output, program, rule, options, sources, warnings);
-
-    const std::filesystem::path target =
-        output.is_folder() ? options.output / manifest_name : options.output;
-    BuildOptions with_depfile = options;
-    with_depfile.before_commit = [&] {
-      write_whole_file(options.depfile, depfile_of(target, sources.inputs()), sources.inputs());
-    };
-    BuildReport report = build_into(output, program, rule, with_depfile, sources, warnings);
-    bring_up_to_date(target, sources.inputs());
-    return report;
+    return build_into(output, program, rule, options, sources, warnings);
   });
 }
 

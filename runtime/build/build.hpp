@@ -29,6 +29,8 @@ struct BuildOptions {
   std::function<void()> before_commit = {};
   /// Called from any thread, after each chunk.
   std::function<void(std::size_t done, std::size_t total)> on_progress = {};
+  /// Replaces and removes files in the output folder that were edited, or that no build wrote.
+  bool force = false;
 };
 
 struct BuildReport {

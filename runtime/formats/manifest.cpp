@@ -104,11 +104,40 @@ class Totals {
   std::map<std::string, std::pair<std::size_t, std::size_t>> by_role_;
 };
 
-template <class Files>
-std::string finished(Json manifest, const Files& files) {
-  manifest["files"] = Json::array();
-  for (const auto& [name, file] : files) manifest["files"].push_back(name);
+std::string text_of(const Json& manifest) {
   return manifest.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+/// A manifest's own hash is that of its text without that one entry.
+std::string finished(Json manifest, const FileEntries& files) {
+  Json names = Json::array();
+  Json::object_t hashes;
+  for (const auto& [name, file] : files) {
+    names.push_back(name);
+    hashes.emplace_back(name, hash_to_text(file.hash));
+  }
+  manifest["files"] = std::move(names);
+  manifest["hashes"] = std::move(hashes);
+  const Key own = hash_text(text_of(manifest));
+  manifest["hashes"][manifest_name] = hash_to_text(own);
+  return text_of(manifest);
+}
+
+/// Takes the hashes out of a manifest. Its own is among them only if it has been changed.
+std::map<std::string, Key> take_hashes(Json& manifest) {
+  std::map<std::string, Key> hashes;
+  if (!manifest.contains("hashes")) return hashes;
+  for (const auto& [name, hash] : manifest["hashes"].items())
+    hashes[name] = hash_from_text(hash.get<std::string>());
+  manifest["hashes"].erase(manifest_name);
+  if (hashes[manifest_name] == hash_text(text_of(manifest))) hashes.erase(manifest_name);
+  manifest.erase("hashes");
+  return hashes;
+}
+
+std::optional<Key> hash_in(const std::map<std::string, Key>& hashes, const std::string& name) {
+  const auto found = hashes.find(name);
+  return found != hashes.end() ? std::optional(found->second) : std::nullopt;
 }
 
 Json read_manifest(const fs::path& file) {
@@ -122,7 +151,12 @@ class Joiner {
  public:
   void add(const fs::path& folder) {
     Json manifest = read_manifest(folder / manifest_name);
+    const std::map<std::string, Key> hashes = take_hashes(manifest);
     const Json shard = manifest.at("shard");
+    if (hashes.contains(manifest_name)) {
+      throw Problem(
+          fmt::format("{} is not as its shard wrote it", (folder / manifest_name).string()));
+    }
     if (folders_.empty()) first_ = shard;
     if (shard.at("world") != first_.at("world") || shard.at("count") != first_.at("count")) {
       throw Problem(
@@ -137,7 +171,7 @@ class Joiner {
     for (const auto& [name, size] : shard.at("sizes").items()) {
       if (!is_plain_name(name) || name == manifest_name)
         throw Problem(fmt::format("{} lists a file outside it", folder.string()));
-      files_.emplace(name, JoinedManifest::Origin{folder / name, size});
+      files_.emplace(name, ShardFile{folder / name, size, hash_in(hashes, name)});
     }
     for (std::size_t i = 0; i < manifest.at("chunks").size(); ++i)
       chunks_[shard.at("chunks").at(i)] = manifest["chunks"][i];
@@ -148,7 +182,7 @@ class Joiner {
     if (shard.at("number") == 1) whole_ = std::move(manifest);
   }
 
-  JoinedManifest finish() {
+  std::string finish(const std::function<Key(const std::string&, const ShardFile&)>& take) {
     for (std::size_t number = 1; number <= first_.at("count"); ++number) {
       if (!folders_.contains(number))
         throw Problem(fmt::format("shard {} of {} is missing", number, first_.at("count").dump()));
@@ -156,7 +190,9 @@ class Joiner {
     totals_.write_into(whole_);
     whole_["chunks"] = Json::array();
     for (const auto& [number, chunk] : chunks_) whole_["chunks"].push_back(chunk);
-    return {finished(whole_, files_), files_};
+    FileEntries entries;
+    for (const auto& [name, file] : files_) entries[name] = {file.size, take(name, file)};
+    return finished(whole_, entries);
   }
 
  private:
@@ -165,13 +201,13 @@ class Joiner {
   Totals totals_;
   std::map<std::size_t, fs::path> folders_;
   std::map<std::size_t, Json> chunks_;
-  std::map<std::string, JoinedManifest::Origin> files_;
+  std::map<std::string, ShardFile> files_;
 };
 
 }  // namespace
 
 std::string write_manifest(const Summary& summary, std::span<const ChunkContents> chunks,
-                           const std::map<std::string, std::uintmax_t>& files) {
+                           const FileEntries& files) {
   Json entries = Json::array();
   std::vector<std::size_t> numbers;
   Totals totals;
@@ -200,31 +236,36 @@ std::string write_manifest(const Summary& summary, std::span<const ChunkContents
     if (frame.is_swapped) manifest["geography"]["swapped"] = true;
   }
   if (summary.shard) {
+    std::map<std::string, std::uintmax_t> sizes;
+    for (const auto& [name, file] : files) sizes[name] = file.size;
     manifest["shard"] = {{"number", summary.shard->number},
                          {"count", summary.shard->count},
-                         {"world", fmt::format("{:016x}", summary.world)},
+                         {"world", hash_to_text(summary.world)},
                          {"chunks", numbers},
-                         {"sizes", files}};
+                         {"sizes", sizes}};
   }
   manifest["chunks"] = std::move(entries);
   return finished(std::move(manifest), files);
 }
 
-std::vector<std::string> files_in_manifest(const fs::path& manifest) {
+WrittenFiles files_in_manifest(const fs::path& manifest) {
   std::error_code absent;
   if (!fs::is_regular_file(manifest, absent)) return {};
   try {
-    const Json json = read_manifest(manifest);
+    Json json = read_manifest(manifest);
     if (json.at("format") != format_name) return {};
-    auto files = json.at("files").get<std::vector<std::string>>();
-    files.emplace_back(manifest_name);
+    const std::map<std::string, Key> hashes = take_hashes(json);
+    WrittenFiles files = {{manifest_name, hash_in(hashes, manifest_name)}};
+    for (const std::string& name : json.at("files").get<std::vector<std::string>>())
+      files.emplace(name, hash_in(hashes, name));
     return files;
   } catch (const Json::exception&) {
     return {};
   }
 }
 
-JoinedManifest join_manifests(std::span<const fs::path> shards) {
+std::string join_manifests(std::span<const fs::path> shards,
+                           const std::function<Key(const std::string&, const ShardFile&)>& take) {
   Joiner joiner;
   for (const fs::path& folder : shards) try {
       joiner.add(folder);
@@ -232,7 +273,7 @@ JoinedManifest join_manifests(std::span<const fs::path> shards) {
       throw Problem(fmt::format("{} was not built with --shard, or its manifest is damaged",
                                 folder.string()));
     }
-  return joiner.finish();
+  return joiner.finish(take);
 }
 
 }  // namespace wayside

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 
 #include "runtime/formats/chunk.hpp"
+#include "runtime/formats/file_hash.hpp"
 #include "runtime/formats/projection.hpp"
 #include "runtime/formats/target.hpp"
 #include "runtime/geometry/chance.hpp"
@@ -43,24 +45,30 @@ struct Summary {
   std::optional<std::array<Vec3, 2>> drive = {};
 };
 
-/// `chunks` has a place for each of the build's; those without meshes are left out. `files` has the
-/// size of each.
+struct FileEntry {
+  std::uintmax_t size;
+  Key hash;
+};
+using FileEntries = std::map<std::string, FileEntry>;
+
+/// `chunks` has a place for each of the build's; those without meshes are left out.
 std::string write_manifest(const Summary& summary, std::span<const ChunkContents> chunks,
-                           const std::map<std::string, std::uintmax_t>& files);
+                           const FileEntries& files);
 
 /// The files that a manifest lists, with itself. None if it is missing or is not one of ours.
-std::vector<std::string> files_in_manifest(const std::filesystem::path& manifest);
+WrittenFiles files_in_manifest(const std::filesystem::path& manifest);
 
-struct JoinedManifest {
-  struct Origin {
-    std::filesystem::path path;
-    std::uintmax_t size;
-  };
-  std::string text;
-  std::map<std::string, Origin> files;
+/// A file of a shard, and what the shard's manifest says of it.
+struct ShardFile {
+  std::filesystem::path path;
+  std::uintmax_t size;
+  std::optional<Key> hash;
 };
 
-/// Throws a `Problem` unless the folders hold each shard of one build, once.
-JoinedManifest join_manifests(std::span<const std::filesystem::path> shards);
+/// Gives the manifest of the whole build. `take` is given each of its files, and answers with the
+/// file's hash. Throws a `Problem` unless the folders hold each shard of one build, once.
+std::string join_manifests(
+    std::span<const std::filesystem::path> shards,
+    const std::function<Key(const std::string& name, const ShardFile& file)>& take);
 
 }  // namespace wayside

@@ -1,9 +1,10 @@
 #include "runtime/formats/output.hpp"
 
-#include <tbb/parallel_for.h>
+#include <fmt/format.h>
 
 #include <numeric>
 
+#include "runtime/formats/depfile.hpp"
 #include "runtime/formats/glb.hpp"
 
 namespace wayside {
@@ -24,36 +25,23 @@ fs::path folder_of(const fs::path& path, bool is_file) {
 
 }  // namespace
 
-std::string staging_name(const std::string& file_name) {
-  return ".wayside-" + file_name.substr(0, 200) + ".tmp";
-}
-
-void commit_folder(Staging& staging, const fs::path& folder, std::string_view manifest,
-                   std::span<const fs::path> inputs) {
-  staging.write(manifest_name, {&manifest, 1});
-  Staging::Terms terms{.inputs = inputs,
-                       .earlier = files_in_manifest(folder / manifest_name),
-                       .last = manifest_name};
-  // A user's own files may well have these names.
-  for (const auto& [name, size] : staging.sizes()) {
-    if (name == manifest_name || name == roads_name || name.starts_with("heightmap."))
-      terms.common.push_back(name);
-  }
-  staging.commit(terms);
-}
-
 void write_whole_file(const fs::path& path, std::string_view bytes,
                       std::span<const fs::path> inputs) {
   const std::string name = resolved(path).filename();
-  Staging staging(folder_of(path, true), staging_name(name));
+  Staging staging(folder_of(path, true), name);
   staging.write(name, {&bytes, 1});
-  staging.commit({inputs});
+  staging.prepare({inputs});
+  staging.commit();
 }
 
-Output::Output(const fs::path& path)
-    : file_name_(has_extension(path, ".glb") ? resolved(path).filename() : ""),
+Output::Output(const fs::path& path, bool force, fs::path depfile)
+    : path_(path),
+      force_(force),
+      depfile_(std::move(depfile)),
+      file_name_(has_extension(path, ".glb") ? resolved(path).filename() : ""),
       folder_(folder_of(path, !is_folder())),
-      staging_(folder_, staging_name(file_name_)),
+      staging_(folder_, file_name_),
+      listed_(is_folder() ? files_in_manifest(folder_ / manifest_name) : WrittenFiles()),
       spool_(is_folder() ? nullptr : staging_.create_scratch(file_name_)) {}
 
 void Output::start(std::size_t chunk_count) {
@@ -81,13 +69,23 @@ void Output::add_chunk(std::size_t number, const Chunk& chunk) {
   }
 }
 
+std::optional<Key> Output::recorded_hash(const std::string& name) const {
+  const auto found = listed_.find(name);
+  return found != listed_.end() ? found->second : std::nullopt;
+}
+
+/// It covers the recorded hash too, so that a kept chunk need not be read to be listed again.
 std::optional<Key> Output::stamp_of(const std::string& chunk_name) const {
-  return is_folder() ? stamp_of_file(folder_ / (chunk_name + ".glb")) : std::nullopt;
+  const std::string name = chunk_name + ".glb";
+  const std::optional<Key> hash = recorded_hash(name);
+  const std::optional<Key> stamp = hash ? stamp_of_file(folder_ / name) : std::nullopt;
+  return stamp ? std::optional(mix_keys(*stamp, *hash)) : std::nullopt;
 }
 
 void Output::keep_chunk(std::size_t number, const ChunkContents& contents) {
   chunks_[number] = contents;
-  staging_.keep(contents.name + ".glb");
+  const std::string name = contents.name + ".glb";
+  staging_.keep(name, recorded_hash(name).value());
 }
 
 void Output::add_file(const std::string& name, std::string_view bytes) {
@@ -110,15 +108,44 @@ void Output::join_chunks() {
   file->close();
 }
 
-void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
-  if (!is_folder()) {
-    join_chunks();
-    return staging_.commit({inputs});
-  }
+void Output::add_manifest(const Summary& summary) {
   for (const Texture* texture : textures_of(chunks_)) {
     if (!texture->is_decal) add_file(texture->file_name, texture->bytes);
   }
-  commit_folder(staging_, folder_, write_manifest(summary, chunks_, staging_.sizes()), inputs);
+  FileEntries files;
+  for (const auto& [name, staged] : staging_.files())
+    files[name] = {staging_.size_of(name), staged.hash.value()};
+  add_file(manifest_name, write_manifest(summary, chunks_, files));
+}
+
+/// Whether a file is one that this build writes or removes.
+bool Output::holds(const fs::path& file) const {
+  const fs::path real = fs::weakly_canonical(fs::absolute(resolved(file)));
+  const std::string name = real.filename();
+  std::error_code absent;
+  return (staging_.files().contains(name) || listed_.contains(name)) &&
+         fs::equivalent(real.parent_path(), folder_ / ".", absent);
+}
+
+void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
+  if (is_folder()) {
+    add_manifest(summary);
+    staging_.prepare({inputs, listed_, force_, manifest_name});
+  } else {
+    join_chunks();
+    staging_.prepare({inputs});
+  }
+  const fs::path target = is_folder() ? path_ / manifest_name : path_;
+  if (!depfile_.empty()) {
+    if (holds(depfile_))
+      throw Problem(fmt::format("the depfile {} is part of the output; give it another name",
+                                depfile_.string()));
+    write_whole_file(depfile_, depfile_of(target, inputs), inputs);
+  }
+  staging_.commit();
+  if (!depfile_.empty()) bring_up_to_date(target, inputs);
+  listed_.clear();
+  for (const auto& [name, staged] : staging_.files()) listed_.emplace(name, staged.hash);
 }
 
 }  // namespace wayside

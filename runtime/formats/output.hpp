@@ -10,7 +10,8 @@ namespace wayside {
 /// Where a build goes: one `.glb`, or a folder of chunks. Nothing there changes before `commit`.
 class Output final : public Sink {
  public:
-  explicit Output(const std::filesystem::path& path);
+  /// With `force`, it replaces files that were edited. `depfile` is empty for none.
+  Output(const std::filesystem::path& path, bool force, std::filesystem::path depfile);
 
   void start(std::size_t chunk_count) override;
   [[nodiscard]] bool is_folder() const override { return file_name_.empty(); }
@@ -23,10 +24,17 @@ class Output final : public Sink {
 
  private:
   void join_chunks();
+  void add_manifest(const Summary& summary);
+  [[nodiscard]] bool holds(const std::filesystem::path& file) const;
+  [[nodiscard]] std::optional<Key> recorded_hash(const std::string& name) const;
 
+  std::filesystem::path path_;
+  bool force_;
+  std::filesystem::path depfile_;
   std::string file_name_;
   std::filesystem::path folder_;
   Staging staging_;
+  WrittenFiles listed_;  ///< By the folder's manifest as it now is.
   std::vector<ChunkContents> chunks_;
 
   // One file starts with a description of everything, so its chunks' bytes wait here.
@@ -34,13 +42,6 @@ class Output final : public Sink {
   std::atomic<std::size_t> spooled_ = 0;
   std::vector<std::pair<std::size_t, std::size_t>> spool_ranges_;
 };
-
-/// Of the hidden folder in which a file, or with no name a folder's files, wait to be complete.
-std::string staging_name(const std::string& file_name);
-
-/// Gives a folder its staged files and then their manifest, and removes those of the one before.
-void commit_folder(Staging& staging, const std::filesystem::path& folder, std::string_view manifest,
-                   std::span<const std::filesystem::path> inputs);
 
 /// Writes one file with the same care.
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes,

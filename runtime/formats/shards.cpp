@@ -2,32 +2,34 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
-#include "runtime/formats/output.hpp"
+#include "runtime/formats/manifest.hpp"
+#include "runtime/formats/staging.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
 namespace fs = std::filesystem;
 
-void join_shards(std::span<const fs::path> shards, const fs::path& output) {
+void join_shards(std::span<const fs::path> shards, const fs::path& output, bool force) {
   constexpr std::size_t file_limit = std::size_t{4} << 30U;
   if (has_extension(output, ".glb")) throw Problem("shards join into a folder, not into one .glb");
-  const JoinedManifest joined = join_manifests(shards);
   std::error_code absent;
   for (const fs::path& shard : shards) {
     if (fs::equivalent(shard, output, absent))
       throw Problem(fmt::format("{} is one of the shards; choose another output", output.string()));
   }
-  Staging staging(output, staging_name(""));
-  for (const auto& [name, source] : joined.files) {
-    const std::string bytes = read_bytes(source.path, file_limit);
-    if (bytes.size() != source.size)
-      throw Problem(fmt::format("{} is not as its shard wrote it; it may be cut short",
-                                source.path.string()));
-    staging.write(name, std::array<std::string_view, 1>{bytes});
-  }
-  commit_folder(staging, output, joined.text, {});
+  Staging staging(output, "");
+  const std::string manifest =
+      join_manifests(shards, [&](const std::string& name, const ShardFile& file) {
+        const std::string bytes = read_bytes(file.path, file_limit);
+        staging.write(name, std::array<std::string_view, 1>{bytes});
+        const Key hash = staging.files().at(name).hash.value();
+        if (bytes.size() != file.size || file.hash.value_or(hash) != hash)
+          throw Problem(fmt::format("{} is not as its shard wrote it", file.path.string()));
+        return hash;
+      });
+  staging.write(manifest_name, std::array<std::string_view, 1>{manifest});
+  staging.prepare({{}, files_in_manifest(output / manifest_name), force, manifest_name});
+  staging.commit();
 }
 
 }  // namespace wayside
