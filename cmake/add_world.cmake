@@ -15,10 +15,6 @@ function(wayside_add_world name)
   endif()
   cmake_path(ABSOLUTE_PATH world_SOURCE NORMALIZE)
   cmake_path(ABSOLUTE_PATH world_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
-  set(built "${world_OUTPUT}")
-  if(NOT built MATCHES "\\.[gG][lL][bB]$")
-    cmake_path(APPEND built manifest.json)
-  endif()
   foreach(folder IN LISTS world_INCLUDE)
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
     list(APPEND world_OPTIONS -I "${folder}")
@@ -27,20 +23,20 @@ function(wayside_add_world name)
     list(APPEND world_OPTIONS --target ${world_TARGET})
   endif()
 
-  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.d")
-  add_custom_command(OUTPUT "${built}"
+  # A stamp stands for the world, whose own name CMake may not take, and which `clean` must leave.
+  set(own "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.world")
+  add_custom_command(OUTPUT "${own}/stamp"
     COMMAND wayside::wayside build "${world_SOURCE}" ${world_RULE} -o "${world_OUTPUT}"
-      --depfile "${depfile}" ${world_OPTIONS}
-    # Unchanged bytes leave it untouched, and a newer Wayside is in no depfile.
-    COMMAND ${CMAKE_COMMAND} -E touch_nocreate "${built}"
-    DEPENDS "${world_SOURCE}" wayside::wayside
-    DEPFILE "${depfile}"
+      --depfile "${own}/read.d" ${world_OPTIONS}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/stamp_world.cmake"
+    DEPENDS wayside::wayside
+    DEPFILE "${own}/stamp.d"
     COMMENT "Building world ${name}"
     VERBATIM)
   if(world_EXCLUDE_FROM_ALL)
-    add_custom_target(${name} DEPENDS "${built}")
+    add_custom_target(${name} DEPENDS "${own}/stamp")
   else()
-    add_custom_target(${name} ALL DEPENDS "${built}")
+    add_custom_target(${name} ALL DEPENDS "${own}/stamp")
   endif()
 endfunction()
 

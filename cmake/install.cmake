@@ -14,7 +14,7 @@ install(EXPORT wayside-program NAMESPACE wayside:: DESTINATION ${package_folder}
 install(EXPORT wayside-libraries NAMESPACE wayside:: DESTINATION ${package_folder})
 write_basic_package_version_file(wayside-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/wayside-config.cmake cmake/add_world.cmake cmake/linked_libraries.cmake
-  ${PROJECT_BINARY_DIR}/wayside-config-version.cmake DESTINATION ${package_folder})
+  cmake/stamp_world.cmake ${PROJECT_BINARY_DIR}/wayside-config-version.cmake DESTINATION ${package_folder})
 
 add_custom_command(OUTPUT wayside.1 wayside.bash
   COMMAND wayside man > wayside.1

@@ -34,6 +34,38 @@ TEST_F(Pipeline, MakeAndNinjaBuildAgainOnlyWhenAnInputChanges) {
   EXPECT_THAT(shell("make"), HasSubstr("wayside build"));
 }
 
+TEST_F(Pipeline, CMakeBuildsAgainOnlyWhenAnInputChanges) {
+  const Words inputs = {"game/a#1 $x.way", "game/c#/b$.way", "game/c#/d: e&f.way"};
+  write(inputs[0], "import \"b$\"\nterrain T : U {}");
+  write(inputs[1], "import \"./d: e&f.way\"\nterrain U : V {}");
+  write(inputs[2], "terrain V { size = [9m, 9m] }");
+  write("game/CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.25)
+    project(Game NONE)
+    add_executable(wayside::wayside IMPORTED)
+    find_program(program wayside)
+    set_property(TARGET wayside::wayside PROPERTY IMPORTED_LOCATION ${{program}})
+    include("{}/cmake/add_world.cmake")
+    wayside_add_world(w SOURCE "a#1 $x.way" OUTPUT "o#$ut" INCLUDE "c#"))",
+                                           WAYSIDE_ROOT));
+  for (const char* generator : {"Ninja", "Unix Makefiles"}) {
+    SCOPED_TRACE(generator);
+    shell(fmt::format("rm -rf b && cmake -S game -B b -G '{}'", generator));
+    const auto builds_once = [] {
+      return shell("cmake --build b").find("Building world") != std::string::npos &&
+             shell("cmake --build b").find("Building world") == std::string::npos;
+    };
+    EXPECT_TRUE(builds_once());
+    for (const std::string& input : inputs) {
+      fs::last_write_time(input, fs::file_time_type::clock::now());
+      EXPECT_TRUE(builds_once()) << input;
+    }
+    fs::remove_all("b/o#$ut");
+    EXPECT_TRUE(builds_once());
+    shell("cmake --build b --target clean");
+    EXPECT_TRUE(fs::exists("b/o#$ut/manifest.json"));
+  }
+}
+
 TEST_F(Pipeline, ANameInADepfileStaysAName) {
   write("Makefile",
         "out.glb:\n\twayside build world.way -o out.glb --depfile world.d\n-include world.d\n");
