@@ -10,6 +10,7 @@
 #include "runtime/roads/junction_mesh.hpp"
 #include "runtime/roads/kerb_edge.hpp"
 #include "runtime/roads/stretch_mesh.hpp"
+#include "runtime/shapes/deck_profile.hpp"
 #include "runtime/shapes/solid.hpp"
 
 namespace wayside {
@@ -17,8 +18,18 @@ namespace {
 
 constexpr double arm_length = 10;  // metres
 
+const DeckProfile* profile_of(const Road& road, const Interval& span, Arena& arena) {
+  constexpr double beyond = 3 * station_step;  // an abutment reaches under the road on the ground
+  std::vector<DeckProfile::Knot> knots;
+  for (const Station& station : road.between(
+           {std::max(road.start(), span.from - beyond), std::min(road.end(), span.to + beyond)}))
+    knots.push_back({station.distance - road.start(), station.height, station.heading});
+  return arena.make(DeckProfile(arena.copy<DeckProfile::Knot>(knots)));
+}
+
 /// Level with the lowest of the paving, and without the stations that add nothing to its shape.
-Path path_along(const Road& road, const Interval& interval, Arena& arena) {
+Path path_along(const Road& road, const Interval& interval, Arena& arena,
+                const DeckProfile* profile = nullptr) {
   constexpr double tolerance = 0.005;
   const std::vector<Station> stations = road.between(interval);
   const double rise = road.preset().lowest_rise();
@@ -27,8 +38,11 @@ Path path_along(const Road& road, const Interval& interval, Arena& arena) {
   const std::vector<std::size_t> kept = simplify(line, tolerance);
   return Path::of(kept.size(), arena, [&](std::size_t i) {
     const Station& station = stations[kept[i]];
-    return Point{line[kept[i]], station.heading, station.distance - road.start(),
-                 line[kept[i]].z()};
+    return Point{.position = line[kept[i]],
+                 .heading = station.heading,
+                 .station = station.distance - road.start(),
+                 .deck = line[kept[i]].z(),
+                 .profile = profile};
   });
 }
 
@@ -52,9 +66,8 @@ Interval straight_middle(std::span<const Station> stations) {
       whole.to - longest.to < shortest_end ? 1 : (longest.to - whole.from) / whole.length()};
 }
 
-Path beside(const Path& path, double side, Arena& arena) {
-  return Path::of(path.points().size(), arena,
-                  [&](std::size_t i) { return offset(path.points()[i], side, 0, 0); });
+Path deck_path(const Road& road, const Interval& span, Arena& arena) {
+  return path_along(road, span, arena, profile_of(road, span, arena));
 }
 
 bool is_empty(const Job& job, const Rule& rule, std::string_view property) {
@@ -124,9 +137,10 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
 
 void Roadside::add_bridge(const Stretch& span) {
   const Road& road = network_.roads[span.road];
-  const Path path = path_along(road, span.interval, arena_);
+  const Path path = deck_path(road, span.interval, arena_);
   const List edges = make_list(arena_, 2, [&](std::size_t i) {
-    return beside(i == 0 ? path : path.reversed(arena_), road.preset().outer_half_width(), arena_);
+    return (i == 0 ? path : path.reversed(arena_))
+        .moved(road.preset().outer_half_width(), 0, arena_);
   });
   add_span(road, span.interval, path, edges, &span,
            traffic_around(network_, index_, bounds_of(road, span.interval), &span));
@@ -184,7 +198,7 @@ void Roadside::add_junction(const Junction& junction) {
       traffic_around(network_, index_, bounds_of(junction, network_.roads), nullptr);
   for (const auto& [number, interval] : ranked_pieces(junction, network_.roads)) {
     const Road& road = network_.roads[number];
-    add_span(road, interval, path_along(road, interval, arena_), std::exchange(edges, {}), nullptr,
+    add_span(road, interval, deck_path(road, interval, arena_), std::exchange(edges, {}), nullptr,
              traffic);
   }
 }

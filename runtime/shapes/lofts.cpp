@@ -1,5 +1,7 @@
 #include "runtime/shapes/lofts.hpp"
 
+#include "runtime/shapes/deck_profile.hpp"
+
 namespace wayside {
 namespace {
 
@@ -15,6 +17,28 @@ Shape loft(const Section& section, std::size_t count, Arena& arena, const FrameA
 Frame level_frame(const Point& point, double height, double scale) {
   return {raised(plan(point.position), height), raised(right_of(point.heading) * scale, 0),
           raised(-point.heading * scale, 0)};
+}
+
+/// Shears a frame that lies just under a deck to the deck's grade. Left level, its downhill side
+/// would come up through the paving.
+Frame leaning_with_deck(Frame frame, const Section& section, const Point& point) {
+  constexpr double deck_thickness = 1;  // metres; what ends lower than this carries something else
+  if (point.profile == nullptr) return frame;
+  const Vec2 heading = point.profile->heading_at(point.station);
+  double reach = 1e-3;
+  double top = -infinity;
+  for (const Vec2& corner : section.corners) {
+    const Vec3 arm = frame.x * corner.x() + frame.y * corner.y();
+    reach = std::max(reach, std::abs(plan(arm).dot(heading)));
+    top = std::max(top, frame.centre.z() + arm.z());
+  }
+  const auto [gradient, drop] = point.profile->plane_under(point.station, reach);
+  if (top > point.deck || point.deck - top > deck_thickness + gradient.norm() * reach + drop)
+    return frame;
+  frame.centre.z() -= drop;
+  frame.x.z() += gradient.dot(plan(frame.x));
+  frame.y.z() += gradient.dot(plan(frame.y));
+  return frame;
 }
 
 /// Level and square to `along`. The point's own right is used where it will do, so that a rib
@@ -40,6 +64,8 @@ Shape sweep(std::span<const Point> points, const Section& section, bool upright,
   };
   Vec3 in = count > 1 ? leg(0) : Vec3::UnitY();
   Vec3 previous_x = Vec3::Zero();
+  const bool is_crossbeam = count == 2 && distinct[0]->station == distinct[1]->station &&
+                            distinct[0]->position.z() == distinct[1]->position.z();
   return loft(section, count, arena, [&](std::size_t i) {
     const Vec3 out = i + 1 < count ? leg(i) : in;
     const Vec3 along = in.dot(out) > -0.999 ? (in + out).normalized() : out;
@@ -55,7 +81,7 @@ Shape sweep(std::span<const Point> points, const Section& section, bool upright,
       if (!upright) frame.y += stretch * frame.y.dot(bend);
     }
     in = out;
-    return frame;
+    return is_crossbeam ? leaning_with_deck(frame, section, *distinct[i]) : frame;
   });
 }
 
@@ -91,14 +117,17 @@ Shape column(const Point& top, const Section& section, double taper, const Groun
   }
   if (!(lowest < top.position.z())) return {Group()};
   return loft(section, 2, arena, [&](std::size_t i) {
-    return i == 0 ? level_frame(top, lowest, taper) : level_frame(top, top.position.z(), 1);
+    return i == 0 ? level_frame(top, lowest, taper)
+                  : leaning_with_deck(level_frame(top, top.position.z(), 1), section, top);
   });
 }
 
 Shape prism(const Point& base, const Section& section, double height, double scale, Arena& arena) {
   return loft(section, 2, arena, [&](std::size_t i) {
-    return (i == 0) == (height > 0) ? level_frame(base, base.position.z(), 1)
-                                    : level_frame(base, base.position.z() + height, scale);
+    const Frame frame = (i == 0) == (height > 0)
+                            ? level_frame(base, base.position.z(), 1)
+                            : level_frame(base, base.position.z() + height, scale);
+    return i == 0 ? frame : leaning_with_deck(frame, section, base);
   });
 }
 

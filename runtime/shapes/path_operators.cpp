@@ -34,13 +34,7 @@ List divide(const Path& path, std::size_t bays, bool with_ends, Arena& arena) {
 }
 
 Path resample(const Path& path, std::size_t bays, Arena& arena) {
-  return Path::of(bays + 1, arena, [&](std::size_t i) { return division(path, i, bays); });
-}
-
-template <class Change>
-Path changed(const Path& path, Arena& arena, const Change& change) {
-  return Path::of(path.points().size(), arena,
-                  [&](std::size_t i) { return change(path.points()[i]); });
+  return path.derived(bays + 1, arena, [&](std::size_t i) { return division(path, i, bays); });
 }
 
 Point at_height(Point point, double height) {
@@ -57,7 +51,7 @@ Path cut_corners(const Path& path, Arena& arena) {
   const std::span<const Point> points = path.points();
   if (points.size() < 3) return path;
   const std::size_t last = bay_count(2 * static_cast<double>(points.size()) - 3);
-  return Path::of(last + 1, arena, [&](std::size_t i) {
+  return path.derived(last + 1, arena, [&](std::size_t i) {
     return mix(points[i / 2], points[i / 2 + 1],
                i == 0       ? 0
                : i == last  ? 1
@@ -233,12 +227,14 @@ void define_paths(Operators& all) {
          [](const Path& path) { return path.at(0); });
   define(all, ".end(path: path) -> point", "A path's last point.",
          [](const Path& path) { return path.at(path.length()); });
-  define(all, "path(points: [point]) -> path", "Straight lines through points.",
+  define(all, "path(points: [point]) -> path",
+         "Straight lines through points, which are turned to face along them.",
          [](const List& points, Workspace& work) {
            if (points.empty()) throw Problem("a path needs at least one point");
            check_bays(static_cast<double>(points.size() - 1));
-           return Path::of(points.size(), work.arena,
-                           [&](std::size_t i) { return points[i].as<Point>(); });
+           return Path::of(
+               points.size(), work.arena, [&](std::size_t i) { return points[i].as<Point>(); },
+               Path::Sort::polyline);
          });
   define(all, "trim(path: path, start: length = 0, end: length = 0) -> path",
          "Takes a length off each end.",
@@ -277,20 +273,21 @@ void define_paths(Operators& all) {
   define(all, "offset(path: path, side: length = 0, up: length = 0) -> path",
          "Moves a path to the right and up.",
          [](const Path& path, double side, double up, Workspace& work) {
-           return changed(path, work.arena,
-                          [&](const Point& point) { return offset(point, side, up, 0); });
+           return path.moved(side, up, work.arena);
          });
   define(all, "level(path: path, up: length = 0) -> path",
          "Moves each point of a path to the deck, or `up` over it.",
          [](const Path& path, double up, Workspace& work) {
-           return changed(path, work.arena,
-                          [&](const Point& point) { return at_height(point, point.deck + up); });
+           return path.derived(path.points().size(), work.arena, [&](std::size_t i) {
+             return at_height(path.points()[i], path.points()[i].deck + up);
+           });
          });
   define(all, "drape(path: path, spacing: length = 2) -> path", "Lays a path on the ground.",
          [](const Path& path, double spacing, Workspace& work, const Ground& ground) {
            const std::size_t bays = bays_of(path, spacing);
-           return Path::of(bays + 1, work.arena,
-                           [&](std::size_t i) { return draped(division(path, i, bays), ground); });
+           return path.derived(bays + 1, work.arena, [&](std::size_t i) {
+             return draped(division(path, i, bays), ground);
+           });
          });
 }
 
