@@ -50,7 +50,7 @@ ChunkMaker::ChunkMaker(const Job& job, const Site& site, const Network& network,
   if (heightmap != nullptr && (refinement > 1 || &heightmap->unshaped() != &site.land->field))
     heightmaps_earthworks_.emplace(&heightmap->unshaped(), 1, site.land->tolerance, pads_);
   for (const Rule* scatter : site.scatters)
-    scatters_.emplace_back(job, *scatter, earthworks_.lattice().bounds());
+    scatters_.push_back({job, *scatter, earthworks_.lattice().bounds(), scatters_});
 }
 
 void ChunkMaker::shape_heights(const ChunkPlan& square, std::vector<float>& heights) const {
@@ -58,7 +58,8 @@ void ChunkMaker::shape_heights(const ChunkPlan& square, std::vector<float>& heig
                          heights);
 }
 
-void ChunkMaker::add_terrain(const ChunkPlan& square, Workbench& bench) const {
+void ChunkMaker::add_terrain(const ChunkPlan& square, const Ground& ground,
+                             Workbench& bench) const {
   const Land& land = *site_.land;
   const bool needs_tiles = land.has_mesh || !scatters_.empty();
   const bool has_heights_in_tile = heightmap_ != nullptr && needs_tiles && !heightmaps_earthworks_;
@@ -71,7 +72,8 @@ void ChunkMaker::add_terrain(const ChunkPlan& square, Workbench& bench) const {
     tile.simplify(land.has_mesh ? land.tolerance : 0);
     if (land.has_mesh)
       tile.add_to(bench.meshes[{"terrain", land.rule->name, land.material}], land.colours);
-    for (const Scatter& scatter : scatters_) scatter.plant(tile.area(), tile, earthworks_, bench);
+    for (const Scatter& scatter : scatters_)
+      scatter.plant(tile.area(), tile, earthworks_, ground, bench);
   }
 }
 
@@ -81,9 +83,9 @@ bool ChunkMaker::fill(const ChunkPlan& square, const Horizon& horizon, Workbench
       raised(centre, site_.land ? site_.land->field.height_at(centre) : 0).array().round();
   bench.chunk.reset(fmt::format("chunk_{}_{}", square.column, square.row), origin);
   bench.meshes.reset(origin);
-  if (site_.land) add_terrain(square, bench);
-
   const WatchedGround ground(earthworks_, horizon);
+  if (site_.land) add_terrain(square, ground, bench);
+
   PartWriter writer(job_, bench);
   Roadside roadside(job_, site_, network_, index_, earthworks_, ground, bench, writer);
   for (const auto& [stretch, interval] : square.paving)

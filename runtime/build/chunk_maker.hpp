@@ -20,7 +20,7 @@ class ChunkMaker {
   void shape_heights(const ChunkPlan& square, std::vector<float>& heights) const;
 
  private:
-  void add_terrain(const ChunkPlan& square, Workbench& bench) const;
+  void add_terrain(const ChunkPlan& square, const Ground& ground, Workbench& bench) const;
 
   const Job& job_;
   const Site& site_;

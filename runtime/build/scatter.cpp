@@ -17,10 +17,12 @@ enum SpotDraw : Key { thinning, variant, turn };
 /// Takes spots in batches, and asks the rule about each batch at once.
 class Scatter::Planter {
  public:
-  Planter(const Scatter& scatter, const Tile& tile, const Earthworks& earthworks, Workbench& bench)
+  Planter(const Scatter& scatter, const Tile& tile, const Earthworks& earthworks,
+          const Ground& ground, Workbench& bench)
       : scatter_(scatter),
         tile_(tile),
         earthworks_(earthworks),
+        ground_(ground),
         bench_(bench),
         meshes_(scatter.variants_.size()) {}
 
@@ -33,9 +35,9 @@ class Scatter::Planter {
   void flush() {
     const Rule& rule = scatter_.rule_;
     arena_.reset();
-    Kernel kernel = scatter_.job_.kernel(arena_, spots_.size(), &earthworks_);
-    ground_.resize(spots_.size());
-    std::ranges::transform(spots_, ground_.begin(),
+    Kernel kernel = scatter_.job_.kernel(arena_, spots_.size(), &ground_);
+    samples_.resize(spots_.size());
+    std::ranges::transform(spots_, samples_.begin(),
                            [&](const Spot& spot) { return tile_.sample(spot.position); });
     const auto bind_if_read = [&](Input input, const auto& value_of_row) {
       if (kernel.reads(rule, "density", set_of(input)) ||
@@ -45,9 +47,9 @@ class Scatter::Planter {
     bind_if_read(Input::place, [&](std::size_t i) { return spots_[i].key; });
     bind_if_read(Input::ground_east, [&](std::size_t i) { return spots_[i].position.x(); });
     bind_if_read(Input::ground_north, [&](std::size_t i) { return spots_[i].position.y(); });
-    bind_if_read(Input::ground_height, [&](std::size_t i) { return ground_[i].height; });
+    bind_if_read(Input::ground_height, [&](std::size_t i) { return samples_[i].height; });
     bind_if_read(Input::ground_slope,
-                 [&](std::size_t i) { return std::atan(ground_[i].gradient.norm()); });
+                 [&](std::size_t i) { return std::atan(samples_[i].gradient.norm()); });
     bind_if_read(Input::ground_road_distance,
                  [&](std::size_t i) { return road_distance(root(i)); });
 
@@ -65,7 +67,7 @@ class Scatter::Planter {
 
  private:
   [[nodiscard]] Vec3 root(std::size_t i) const {
-    return raised(spots_[i].position, ground_[i].height);
+    return raised(spots_[i].position, samples_[i].height);
   }
 
   /// The spot before is close by, so its answer bounds the search.
@@ -92,16 +94,19 @@ class Scatter::Planter {
   const Scatter& scatter_;
   const Tile& tile_;
   const Earthworks& earthworks_;
+  const Ground& ground_;
   Workbench& bench_;
   Arena arena_;
   std::vector<Spot> spots_;
-  std::vector<GroundSample> ground_;
   std::vector<std::optional<int>> meshes_;  ///< Of each variant that the chunk holds so far.
+  std::vector<GroundSample> samples_;
   Vec3 latest_point_ = Vec3::Zero();
   double latest_distance_ = infinity;
 };
 
-Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land) : job_(job), rule_(rule) {
+Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land,
+                 std::span<const Scatter> earlier)
+    : job_(job), rule_(rule) {
   Arena arena;
   Kernel kernel = job.kernel(arena);
   spacing_ = kernel.get<double>(rule, "spacing");
@@ -123,8 +128,11 @@ Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land) : job_(job)
   }
   for (std::size_t i = 0; i < species.size(); ++i) {
     const Rule& flower = species[i].as<Rule>();
-    const Key key =
+    Key key =
         mix_keys(mix_keys(hash_text(rule.identity), hash_text(flower.identity)), job.options.seed);
+    // Nameless scatters of one species would else plant the very same spots.
+    while (std::ranges::any_of(earlier, [&](const Scatter& other) { return other.sows(key); }))
+      key = mix_keys(key, 0);
     const double weight = weights != nullptr ? (*weights)[i].number() : 1;
     if (const auto twin = std::ranges::find(sowings_, key, &Sowing::key); twin != sowings_.end()) {
       twin->weight += weight;
@@ -138,9 +146,11 @@ Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land) : job_(job)
   }
 }
 
+bool Scatter::sows(Key key) const { return std::ranges::count(sowings_, key, &Sowing::key) > 0; }
+
 void Scatter::plant(const Box2& area, const Tile& tile, const Earthworks& earthworks,
-                    Workbench& bench) const {
-  Planter planter(*this, tile, earthworks, bench);
+                    const Ground& ground, Workbench& bench) const {
+  Planter planter(*this, tile, earthworks, ground, bench);
   each_spot(sowings_, spacing_, area, [&](const Spot& spot) { planter.add(spot); });
   planter.flush();
 }

@@ -9,14 +9,18 @@ namespace wayside {
 /// A scatter rule, with the variants of its species grown.
 class Scatter {
  public:
-  Scatter(const Job& job, const Rule& rule, const Box2& land);
+  /// `earlier` are the scatters before it in the world's list.
+  Scatter(const Job& job, const Rule& rule, const Box2& land, std::span<const Scatter> earlier);
 
-  /// Plants an area of a tile, and adds the flowers to the workbench's chunk.
-  void plant(const Box2& area, const Tile& tile, const Earthworks& earthworks,
+  /// Plants an area of a tile, and adds the flowers to the workbench's chunk. Formulas see
+  /// `ground`.
+  void plant(const Box2& area, const Tile& tile, const Earthworks& earthworks, const Ground& ground,
              Workbench& bench) const;
 
  private:
   class Planter;
+
+  [[nodiscard]] bool sows(Key key) const;
 
   const Job& job_;
   const Rule& rule_;

@@ -134,11 +134,20 @@ TEST_F(Cache, ARuleThatLooksFarAwayStaysRight) {
   EXPECT_GT(rebuilt(far), 0) << "such a chunk is never taken from the cache";
 }
 
+TEST_F(Cache, AScatterThatLooksFarAwayStaysRight) {
+  const Words far = {"--set",
+                     "Moor.scatter=[scatter { species = [Dot], spacing = 40m, scale = "
+                     "drape(point(1520m, 760m)).height / 80m }]"};
+  rebuilt(far);
+  write_land(900);
+  EXPECT_EQ(rebuilt(far), 6);
+}
+
 TEST_F(Cache, DamageToItOrToTheOutputDoesNoHarm) {
   rebuilt();
   write("out/world/chunk_0_0.glb", read_file("out/world/chunk_0_0.glb").replace(900, 1, "?"));
   fs::remove("out/world/chunk_1_0.glb");
-  EXPECT_EQ(rebuilt(), 0);
+  EXPECT_EQ(rebuilt({"--force"}), 0);
   Dice dice(1);
   for (int round = 0; round < 6; ++round) {
     std::string other = "short";

@@ -64,6 +64,17 @@ TEST_F(Scatter, AddingASpeciesChangesNoOtherFlower) {
               4, 0.8);
 }
 
+TEST_F(Scatter, TwinsPlantOtherSpotsAndLeaveTheFirstAlone) {
+  const Planted alone = planted(grow(poppies), "Poppy");
+  const Scene triplets = grow(fmt::format("{0}, {0}, {0}", poppies));
+  EXPECT_TRUE(std::ranges::includes(planted(triplets, "Poppy"), alone));
+  std::set<std::pair<double, double>> roots;
+  for (const Object& flower : triplets.with_role("flower"))
+    roots.emplace(flower.origin.x(), flower.origin.y());
+  EXPECT_EQ(roots.size(), triplets.with_role("flower").size());
+  EXPECT_GT(roots.size(), 2.9 * static_cast<double>(alone.size()));
+}
+
 TEST_F(Scatter, ADensityOrARoadInOnePlaceMovesNoFlowerElsewhere) {
   const Scene plain = grow(poppies);
   const Scene thinned = grow(
