@@ -129,7 +129,7 @@ NodeId Lowering::draw(const Location& at) {
     key = graph_.call("<mix keys>", {key, other}, chance, at);
   };
   const InputSet supplied = site_.self != nullptr
-                                ? supplied_inputs(site_.self->rule->kind, site_.name)
+                                ? supplied_inputs(site_.self->rule->kind, site_.property)
                                 : set_of(Input::seed);
   for (const Input input : {Input::seed, Input::thing, Input::place}) {
     if ((supplied & set_of(input)) != 0) mix_in(graph_.input(input));

@@ -109,16 +109,21 @@ NodeId Lowering::definition(const Syntax& value, std::string_view name, const Sc
                             const Location& used_at, bool whole) {
   return once({scope.self, &value}, name, used_at, [&] {
     std::uint64_t key = hash_text(name);
+    const bool is_namesake = scope.layer != nullptr && scope.layer->shadows(name);
     if (scope.self != nullptr) {
       key = mix_keys(key, hash_text(scope.self->rule->identity));
       // What `super` reads must not repeat the draws of the expression that replaced it.
       for (const Layer* layer = setter_of(scope.self->top, name);
            layer != nullptr && layer != scope.layer; layer = setter_of(layer->parent, name)) {
+        if (is_namesake && layer->declarations.at(name).generation > 0) break;
         key = mix_keys(key, hash_text("super"));
       }
     }
-    Site outer =
-        std::exchange(site_, {.self = scope.self, .name = name, .key = key, .whole = whole});
+    Site outer = std::exchange(site_, {.self = scope.self,
+                                       .name = name,
+                                       .property = is_namesake ? "" : name,
+                                       .key = key,
+                                       .whole = whole});
     site_.is_inherited = scope.self != nullptr && scope.layer != scope.self->top;
     const NodeId node = expression(value, scope);
     site_ = std::move(outer);

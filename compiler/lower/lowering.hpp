@@ -30,7 +30,8 @@ class Lowering {
   struct Site {
     Instance* self = nullptr;
     std::string_view name = {};
-    std::uint64_t key = 0;  ///< Of its draws.
+    std::string_view property = {};  ///< The name, unless it only happens to be a built-in's too.
+    std::uint64_t key = 0;           ///< Of its draws.
     std::uint64_t draws = 0;
     bool whole = false;  ///< `random` gives whole numbers here.
     bool is_inherited = false;
@@ -63,12 +64,14 @@ class Lowering {
   Instance* instance_of(NodeId node, const Syntax& written);
   NodeId instantiate(Rule rule, const Instance* parent, const Syntax& body, const Scope& around);
   void fill(Layer& layer, const Rule& rule);
+  void add_param(Layer& layer, const Rule& rule, const Syntax& param);
   void assign(Layer& layer, const Rule& rule, const Syntax& name, const Syntax& value);
   void finish(Instance& instance);
+  Property lowered(Instance& instance, const Declaration& declaration);
   void list_presets(Instance& network);
 
   // properties.cpp
-  NodeId property(Instance& self, std::string_view name, const Location& used_at);
+  NodeId property(Instance& self, const Declaration& inherited, const Location& used_at);
   NodeId inherited(const Syntax& name, const Scope& scope);
   NodeId rule_member(NodeId rule, const Syntax& name);
   Type declared_type(const Declaration& declaration);
@@ -79,7 +82,10 @@ class Lowering {
 
   // names.cpp
   NodeId name(const Syntax& name, const Scope& scope);
-  std::optional<NodeId> find_value(const Syntax& name, const Scope& scope, bool skip_own);
+  enum class Skip : std::uint8_t { nothing, own_rule, built_ins };
+  std::optional<NodeId> find_value(const Syntax& name, const Scope& scope,
+                                   Skip skip = Skip::nothing);
+  std::optional<NodeId> find_local(const Syntax& name, const Scope& scope, bool is_outer);
   std::optional<NodeId> find_in_file(const Syntax& name, const Module& module);
   Export find_export(std::string_view name, const Location& at, const Module& module,
                      Names Module::*table);

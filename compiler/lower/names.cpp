@@ -14,9 +14,9 @@ Scope Lowering::with_local(Scope scope, std::string_view name, NodeId node) {
 NodeId Lowering::name(const Syntax& name, const Scope& scope) {
   // In `width = width`, the second is the one further out, if there is one.
   if (scope.self != nullptr && scope.self == site_.self && name.text() == site_.name) {
-    if (const auto found = find_value(name, scope, true)) return *found;
+    if (const auto found = find_value(name, scope, Skip::own_rule)) return *found;
   }
-  if (const auto found = find_value(name, scope, false)) return *found;
+  if (const auto found = find_value(name, scope)) return *found;
   if (fields_of(name.text()) != 0) return graph_.text(name.text(), nullptr, Base::context);
   if (!graph_.overloads(name.text()).empty() ||
       find_export(name.text(), name.location, *scope.module, &Module::functions).item != nullptr) {
@@ -26,28 +26,44 @@ NodeId Lowering::name(const Syntax& name, const Scope& scope) {
   return unknown("name", name, scope, names_in(scope, false));
 }
 
-std::optional<NodeId> Lowering::find_value(const Syntax& name, const Scope& scope, bool skip_own) {
+std::optional<NodeId> Lowering::find_local(const Syntax& name, const Scope& scope, bool is_outer) {
+  for (const Local* local = scope.locals; local != nullptr; local = local->previous) {
+    if (local->name != name.text()) continue;
+    if (!is_outer || graph_[local->node].loops.empty()) return local->node;
+    return report(
+        name.location,
+        fmt::format("a nested rule cannot use `{}`, which changes in a loop", name.text()));
+  }
+  return std::nullopt;
+}
+
+std::optional<NodeId> Lowering::find_value(const Syntax& name, const Scope& scope, Skip skip) {
   const std::string_view word = name.text();
+  // A newer built-in property waits until no older meaning is found further out.
+  std::pair<Instance*, const Declaration*> newer;
   for (const Scope* level = &scope;; level = &level->layer->around) {
-    for (const Local* local = level->locals; local != nullptr; local = local->previous) {
-      if (local->name != word) continue;
-      if (level == &scope || graph_[local->node].loops.empty()) return local->node;
-      return report(name.location,
-                    fmt::format("a nested rule cannot use `{}`, which changes in a loop", word));
-    }
-    if (level->layer == nullptr) break;
-    if (level == &scope && skip_own) continue;
-    if (const auto let = level->layer->lets.find(word); let != level->layer->lets.end()) {
-      return definition((*let->second)[1], word, level->layer->scope_for(*level->self),
-                        name.location);
-    }
-    if (level->layer->declarations.contains(word))
-      return property(*level->self, word, name.location);
+    if (const auto local = find_local(name, *level, level != &scope)) return local;
+    const Layer* layer = level->layer;
+    if (layer == nullptr) break;
+    if (level == &scope && skip == Skip::own_rule) continue;
+    if (const auto let = layer->lets.find(word); let != layer->lets.end())
+      return definition((*let->second)[1], word, layer->scope_for(*level->self), name.location);
+    const auto declared = layer->declarations.find(word);
+    if (declared == layer->declarations.end()) continue;
+    const Declaration& found = declared->second;
+    if (skip == Skip::built_ins && found.param->location.source->shipped) continue;
+    if (found.generation == 0 || name.location.source->shipped || layer->values.contains(word))
+      return property(*level->self, found, name.location);
+    if (newer.second == nullptr || found.generation < newer.second->generation)
+      newer = {level->self, &found};
   }
   if (const auto found = find_in_file(name, *scope.module)) return found;
   // A `--set` on a library's rule may also name what the built file declares.
-  if (name.location.source != &scope.module->source()) return find_in_file(name, entry_);
-  return std::nullopt;
+  if (name.location.source != &scope.module->source()) {
+    if (const auto found = find_in_file(name, entry_)) return found;
+  }
+  if (newer.second == nullptr) return std::nullopt;
+  return property(*newer.first, *newer.second, name.location);
 }
 
 std::optional<NodeId> Lowering::find_in_file(const Syntax& name, const Module& module) {
@@ -72,7 +88,10 @@ Lowering::Export Lowering::find_imported(std::string_view name, const Location& 
   const auto look_in = [&](const Module* file) {
     const auto item = (file->*table).find(name);
     if (item == (file->*table).end()) return;
-    if (found.item != nullptr && found.module != file) {
+    const bool is_shipped = file->source().shipped;
+    if (found.item != nullptr && found.module->source().shipped != is_shipped) {
+      if (is_shipped) return;  // a shipped library may gain any name, and then gives way
+    } else if (found.item != nullptr && found.module != file) {
       report(at,
              fmt::format("both {} and {} define `{}`", found.module->source().name,
                          file->source().name, name),
@@ -102,7 +121,7 @@ NodeId Lowering::member(const Syntax& syntax, const Scope& scope) {
   if (base.text() == "outer") {
     const Scope around =
         scope.layer != nullptr ? Scope{scope.module, scope.self, scope.layer} : Scope{scope.module};
-    if (const auto found = find_value(field, around, true)) return *found;
+    if (const auto found = find_value(field, around, Skip::own_rule)) return *found;
     return unknown("outer name", field, scope, names_in(scope, false));
   }
   if (const Module* module = find_alias(base, scope)) {

@@ -31,13 +31,14 @@ const Layer* Lowering::setter_of(const Layer* layer, std::string_view name) {
   return declared != layer->declarations.end() ? declared->second.setter : nullptr;
 }
 
-NodeId Lowering::property(Instance& self, std::string_view name, const Location& used_at) {
-  const Declaration& declaration = self.top->declarations.at(name);
+NodeId Lowering::property(Instance& self, const Declaration& inherited, const Location& used_at) {
+  const Declaration& declaration = self.top->own(inherited);
+  const std::string_view name = declaration.name();
   return once({&self, declaration.param}, name, used_at, [&] {
     const Layer& layer = *declaration.setter;
     const Syntax& syntax = *layer.values.at(name);
     if (layer.owner != &self && is_plain(syntax) && is_plain((*declaration.param)[3]))
-      return property(*layer.owner, name, used_at);
+      return property(*layer.owner, declaration, used_at);
     Site outer = std::exchange(site_, {.self = &self});
     site_.is_inherited = &layer != self.top;
     NodeId value = definition(syntax, name, layer.scope_for(self), used_at, is_whole(declaration));
@@ -146,7 +147,13 @@ NodeId Lowering::rule_member(NodeId rule, const Syntax& name) {
     return report(name.location, fmt::format("`{}` has no property `{}`", known->name, name.text()),
                   suggest(name.text(), property_names(*instance.top)));
   }
-  if (is_known) return property(instance, declared->first, name.location);
+  if (is_known) {
+    // A shipped rule means the built-in property, even where the user has one of that name.
+    const std::vector<Declaration>& hidden = instance.top->hidden;
+    const auto built_in = std::ranges::find(hidden, name.text(), &Declaration::name);
+    const bool means_hidden = name.location.source->shipped && built_in != hidden.end();
+    return property(instance, means_hidden ? *built_in : declared->second, name.location);
+  }
   const Value key = graph_[graph_.text(name.text(), nullptr)].value;
   return graph_.add({.form = Form::property,
                      .type = declared_type(declared->second),

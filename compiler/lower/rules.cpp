@@ -51,8 +51,12 @@ NodeId Lowering::root_rule(Kind kind) {
 
 NodeId Lowering::nested_rule(const Syntax& syntax, const Scope& scope) {
   const Syntax& head = syntax[0];
-  const std::optional<Kind> kind = find_kind(head.text());
-  if (!kind && head.tag == Tag::name && !find_value(head, scope, false)) {
+  std::optional<Kind> kind = find_kind(head.text());
+  if (kind && generation_of_kind(head.text()) > 0 && !head.location.source->shipped) {
+    const std::optional<NodeId> users = find_value(head, scope, Skip::built_ins);
+    if (users && graph_.type(*users).is(Base::rule)) kind.reset();
+  }
+  if (!kind && head.tag == Tag::name && !find_value(head, scope)) {
     std::vector<std::string> known = names_in(scope, false);
     known.insert(known.end(), kind_names.begin(), kind_names.end());
     return unknown("kind or rule", head, scope, known);
@@ -111,6 +115,7 @@ NodeId Lowering::instantiate(Rule rule, const Instance* parent, const Syntax& bo
   if (parent != nullptr) {
     layer.parent = parent->top;
     layer.declarations = parent->top->declarations;
+    layer.hidden = parent->top->hidden;
   }
   if (!layer.is_kind) queue_.push_back(&instance);
   fill(layer, kept);
@@ -127,14 +132,7 @@ void Lowering::fill(Layer& layer, const Rule& rule) {
     const std::string_view name = item[0].text();
     declare(item.tag == Tag::function ? layer.functions : taken, item[0], item, clashes);
     if (item.tag == Tag::let) layer.lets.emplace(name, &item);
-    if (item.tag != Tag::param) continue;
-    // A rule's own `param` may not take the name of one that the runtime or a parent reads.
-    if (layer.parent != nullptr && layer.parent->declarations.contains(name)) {
-      report(item[0].location, fmt::format("`{}` already has a property `{}`", rule.name, name),
-             fmt::format("to set it, write `{} = ...` without `param`", name));
-    }
-    layer.declarations.emplace(name, Declaration{&item, &layer}).first->second.setter = &layer;
-    layer.values[name] = &item[2];
+    if (item.tag == Tag::param) add_param(layer, rule, item);
   }
   for (Diagnostic& clash : clashes) report(std::move(clash));
 
@@ -145,6 +143,23 @@ void Lowering::fill(Layer& layer, const Rule& rule) {
     const Syntax& setting = *next->second;
     assign(layer, rule, setting[0][1], setting[1]);
   }
+}
+
+void Lowering::add_param(Layer& layer, const Rule& rule, const Syntax& param) {
+  const std::string_view name = param[0].text();
+  const bool is_shipped = param.location.source->shipped;
+  const Declaration declaration{&param, &layer, &layer,
+                                is_shipped ? generation_of_property(rule.name, name) : 0};
+  const auto [entry, is_new] = layer.declarations.emplace(name, declaration);
+  Declaration& earlier = entry->second;
+  if (!is_new && earlier.generation > declaration.generation) {
+    layer.hidden.push_back(std::exchange(earlier, declaration));
+  } else if (earlier.layer != &layer) {
+    report(param[0].location, fmt::format("`{}` already has a property `{}`", rule.name, name),
+           fmt::format("to set it, write `{} = ...` without `param`", name));
+    earlier.setter = &layer;
+  }
+  layer.values[name] = &param[2];
 }
 
 void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const Syntax& value) {
@@ -163,19 +178,25 @@ void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const 
          fmt::format("this {} has no property `{}`", name_of(rule.kind), name.text()), hint);
 }
 
+Property Lowering::lowered(Instance& instance, const Declaration& declaration) {
+  const Location& rule = instance.rule->location;
+  const NodeId node = property(instance, declaration, rule);
+  if (const Diagnostic* fault = graph_.certain_fault(node)) {
+    Diagnostic located = *fault;
+    blame(located, rule);
+    report(std::move(located));
+  }
+  const std::string_view name = declaration.name();
+  return {std::string(name), node, declaration.setter->values.at(name)->location};
+}
+
 void Lowering::finish(Instance& instance) {
   Rule& rule = *instance.rule;
   rule.properties.reserve(instance.top->declarations.size());
-  for (const auto& [name, declaration] : instance.top->declarations) {
-    const NodeId node = property(instance, name, rule.location);
-    const Location& location = declaration.setter->values.at(name)->location;
-    if (const Diagnostic* fault = graph_.certain_fault(node)) {
-      Diagnostic located = *fault;
-      blame(located, rule.location);
-      report(std::move(located));
-    }
-    rule.properties.push_back({std::string(name), node, location});
-  }
+  for (const auto& [name, declaration] : instance.top->declarations)
+    rule.properties.push_back(lowered(instance, declaration));
+  for (const Declaration& declaration : instance.top->hidden)
+    rule.hidden.push_back(lowered(instance, declaration));
   const Layer& own = *instance.top;
   if (!own.body->location.source->shipped)
     check_unused(own.lets, own.functions, own.scope_for(instance));
@@ -183,12 +204,14 @@ void Lowering::finish(Instance& instance) {
 }
 
 void Lowering::list_presets(Instance& network) {
+  std::map<std::string, std::pair<Generation, Export>> roads;
   const auto add = [&](const Module& module, const std::string& prefix) {
     for (const auto& [name, item] : module.rules) {
-      const std::string preset = prefix + std::string(name);
-      if ((*item)[0].text() != "road" || network.rule->presets.contains(preset)) continue;
-      const NodeId road = named_rule({item, &module}, network.rule->location);
-      network.rule->presets.emplace(preset, graph_[road].value.as<const Rule*>());
+      if ((*item)[0].text() != "road") continue;
+      const std::pair road(module.source().shipped ? generation_of_preset(name) : 0,
+                           Export{item, &module});
+      auto& known = roads.emplace(prefix + std::string(name), road).first->second;
+      if (road.first < known.first) known = road;
     }
   };
   for (const Layer* layer = network.top; !layer->is_kind; layer = layer->parent) {
@@ -198,6 +221,10 @@ void Lowering::list_presets(Instance& network) {
     for (const auto& [alias, imported] : file.aliases) add(*imported, std::string(alias) + ".");
   }
   for (const Module* module : modules_.stdlib()) add(*module, "");
+  for (const auto& [preset, road] : roads) {
+    const NodeId node = named_rule(road.second, network.rule->location);
+    network.rule->presets.emplace(preset, graph_[node].value.as<const Rule*>());
+  }
 }
 
 }  // namespace wayside

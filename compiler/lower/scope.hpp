@@ -2,9 +2,11 @@
 
 #include <tsl/robin_map.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "compiler/lower/modules.hpp"
+#include "compiler/lower/seniority.hpp"
 #include "runtime/geometry/chance.hpp"
 #include "runtime/graph/program.hpp"
 
@@ -50,6 +52,9 @@ struct Declaration {
   const Syntax* param;
   const Layer* layer;
   const Layer* setter = layer;  ///< The last that gives it a value.
+  Generation generation = 0;
+
+  [[nodiscard]] std::string_view name() const { return (*param)[0].text(); }
 };
 
 /// One `{ }` in a chain of inheritance. Children share their parents' layers.
@@ -63,6 +68,20 @@ struct Layer {
   Names lets;
   Names functions;
   std::map<std::string_view, Declaration> declarations;  ///< With those that it inherits.
+  std::vector<Declaration> hidden;  ///< Built-in ones whose names a user's `param` has taken.
+
+  /// This layer's entry for a property that it or an ancestor declares.
+  [[nodiscard]] const Declaration& own(const Declaration& inherited) const {
+    const auto found = std::ranges::find(hidden, inherited.param, &Declaration::param);
+    return found != hidden.end() ? *found : declarations.at(inherited.name());
+  }
+
+  /// Whether a `param` or a `let` here has the name of a newer built-in property.
+  [[nodiscard]] bool shadows(std::string_view name) const {
+    if (std::ranges::count(hidden, name, &Declaration::name) > 0) return true;
+    return lets.contains(name) && declarations.contains(name) &&
+           declarations.at(name).generation > 0;
+  }
 
   [[nodiscard]] Scope scope_for(Instance& self) const { return {around.module, &self, this}; }
 };

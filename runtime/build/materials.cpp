@@ -59,8 +59,9 @@ const Image& Materials::image(const std::filesystem::path& file) const {
 std::string Materials::baked(const Rule& rule, std::string_view formula, Key size,
                              const std::function<std::string()>& bake) const {
   if (cache_ == nullptr) return bake();
-  const Key key =
-      Digest(source_digest(), seed_, size, RuleDigests(program_, sources_).of(rule, formula)).key();
+  const Key key = Digest(source_digest(), seed_, size,
+                         RuleDigests(program_, sources_).of(rule.property(formula)))
+                      .key();
   if (std::optional<std::string> found = cache_->find(key)) return std::move(*found);
   std::string png = bake();
   cache_->store(key, std::array<std::string_view, 1>{png});

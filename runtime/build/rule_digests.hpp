@@ -16,7 +16,7 @@ class RuleDigests {
   RuleDigests(const Program& program, Sources& sources) : program_(program), sources_(sources) {}
 
   Key of(const Rule& rule);
-  Key of(const Rule& rule, std::string_view property);
+  Key of(const Property& property);
   Key without(const Rule& rule, const std::set<std::string_view>& properties);
   /// The rule, and all that it uses, directly or not.
   std::vector<const Rule*> used_by(const Rule& rule);

@@ -6,9 +6,11 @@
 namespace wayside {
 
 const Property& Rule::property(std::string_view name) const {
-  const auto found = std::ranges::find(properties, name, &Property::name);
-  if (found == properties.end()) throw std::logic_error("undeclared property " + std::string(name));
-  return *found;
+  for (const std::vector<Property>* list : {&hidden, &properties}) {
+    const auto found = std::ranges::find(*list, name, &Property::name);
+    if (found != list->end()) return *found;
+  }
+  throw std::logic_error("undeclared property " + std::string(name));
 }
 
 const Location& Rule::location_of(std::string_view name) const {

@@ -54,12 +54,13 @@ struct Rule {
   std::string identity;  ///< What its draws are keyed by.
   Location location;
   std::vector<Property> properties = {};
+  std::vector<Property> hidden = {};  ///< Built-in ones whose names the user's `param`s have taken.
   /// For a network or a town: the road rules in scope where it is written.
   std::map<std::string, const Rule*, std::less<>> presets = {};
 
   [[nodiscard]] bool is_named() const { return identity == name; }
 
-  /// Its kind must declare the property.
+  /// It must have the property. A built-in one is found even if it is hidden.
   [[nodiscard]] const Property& property(std::string_view name) const;
   /// Whether a file of the user's gives a property its value.
   [[nodiscard]] bool sets(std::string_view name) const {

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "compiler/lower/compile.hpp"
 #include "runtime/geometry/curve.hpp"
@@ -115,6 +116,48 @@ TEST_F(Language, NamesAreLookedUpFromTheInsideOut) {
 
 TEST_F(Language, AChildsParamDoesNotCaptureAParentsName) {
   EXPECT_EQ(x_of<double>("let k = 1\nworld A { param x = k }\nworld B : A { param k = 2 }"), 1);
+}
+
+// A terrain's `nodata` is newer than release 0.2.1. Each file must mean what it would if the name
+// were one that Wayside does not have.
+TEST_F(Language, ANewBuiltInNameTakesThePlaceOfNoneOfTheUsers) {
+  for (const std::string rules : {
+           "terrain A { param $ = 7m, param x = $ / 1m }",
+           "terrain A { param $ = 1m, param x = $ / 1m }\nterrain B : A { $ = super.$ + 6m }",
+           "terrain A { param $ = 7m }\nworld W { param x = A.$ / 1m }",
+           "let $ = 7\nterrain A { param x = $ }",
+           "world W { param $ = 7, let t = terrain { param y = $ }, param x = t.y }",
+           "fn make($) = terrain { param y = $ }\nworld W { param x = make(7).y }",
+       }) {
+    EXPECT_EQ(x_of<double>(std::regex_replace(rules, std::regex("\\$"), "nodata")), 7) << rules;
+  }
+  // Draws are keyed by name, so these are the values that the release gave.
+  EXPECT_DOUBLE_EQ(x_of<double>("terrain A { let nodata = random(0 .. 1), param x = nodata }"),
+                   0.04234702159738435);
+  EXPECT_DOUBLE_EQ(x_of<double>("terrain A { param nodata = random(0 .. 1), param x = nodata }"),
+                   0.04234702159738435);
+}
+
+TEST_F(Language, ANewBuiltInIsStillThereForThoseWhoUseIt) {
+  EXPECT_EQ(x_of<double>("let nodata = 1\nterrain A { nodata = 7, param x: number = nodata }"), 7);
+  EXPECT_EQ(x_of<double>("terrain A { nodata = 7 }\nterrain B : A { param x: number = nodata }"),
+            7);
+  write("a.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 9\n5 5 5 8");
+  const auto highest = [&](const char* line) {
+    return bounds_of(build(fmt::format("terrain A {{ source = \"a.asc\", {} }}", line))
+                         .faces({"terrain"}))
+        .max()
+        .z();
+  };
+  EXPECT_NEAR(highest("nodata = 8"), 5, 0.01);
+  EXPECT_NEAR(highest("param nodata = 8"), 8, 0.01);
+}
+
+TEST_F(Language, AShippedLibraryGivesWayToTheUsersOwn) {
+  write("mine.way", "road Rural { lanes = 7 }");
+  for (const char* imports :
+       {"import \"roads\"\nimport \"./mine.way\"\n", "import \"./mine.way\"\nimport \"roads\"\n"})
+    EXPECT_EQ(x_of<double>(imports + holding("Rural.lanes")), 7);
 }
 
 TEST_F(Language, ARuleChosenWhileBuildingHasItsKindsProperties) {
