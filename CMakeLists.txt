@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Wayside VERSION 0.2.0 LANGUAGES C CXX)
+project(Wayside VERSION 0.2.1 LANGUAGES C CXX)
 
 option(WAYSIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WAYSIDE_PREVIEW "Bundle the preview's page, which needs npm" ${PROJECT_IS_TOP_LEVEL})
