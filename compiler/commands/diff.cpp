@@ -63,7 +63,7 @@ void add_rules(const Program& program, std::span<const Rule* const> roots, Sourc
       const auto [entry, is_new] =
           version.rules.try_emplace(fmt::format("{} {}", name_of(rule->kind), rule->name));
       for (const Property& property : is_new ? rule->properties : std::span<const Property>())
-        entry->second[property.name] = {show(program, property), digests.of(*rule, property.name),
+        entry->second[property.name] = {show(program, property), digests.of(property),
                                         program.nodes[property.node].form == Form::constant &&
                                             program.nodes[property.node].type.is(Base::number)};
     }
@@ -95,6 +95,7 @@ ExitStatus read_version(const fs::path& path, CompileOptions input, const BuildO
   }
   input.include_folders.insert(input.include_folders.begin(), path);
   if (!input.file.empty()) return read_file(input, &options, streams, version);
+  input.library = path;
   std::set<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
     if (has_extension(entry, ".way")) files.insert(entry);

@@ -22,7 +22,7 @@ Analysis::Analysis(const CompileOptions& options, Sources& sources, Diagnostics&
     : modules(options.include_folders, sources, diagnostics, options.unsaved) {
   const std::size_t earlier = diagnostics.size();
   try {
-    entry = &modules.load(options.file);
+    entry = &modules.load(options.file, options.library);
     lowering = std::make_unique<Lowering>(*program, all_operators(), modules, *entry, diagnostics);
     for (const std::string& setting : options.settings) lowering->set(setting, sources);
     lowering->lower_file(options.rule);

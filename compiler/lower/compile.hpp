@@ -16,6 +16,8 @@ struct CompileOptions {
   std::vector<std::string> settings = {};  ///< Each `Rule.property=EXPR`.
   /// Texts that stand in for files, as an editor has them, by canonical path.
   std::map<std::filesystem::path, std::string> unsaved = {};
+  /// If `file` is someone else's: the folder outside which it may read nothing.
+  std::filesystem::path library = {};
 };
 
 /// Turns a rule file into an evaluation graph, and reports every independent mistake. Gives

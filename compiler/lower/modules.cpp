@@ -67,16 +67,20 @@ const Module* Modules::known(const std::string& key, const Location& asked_at) c
               "move what they share into a file of its own");
 }
 
-const Module& Modules::load(const fs::path& file, const Location& asked_at) {
+const Module& Modules::load(const fs::path& file, const fs::path& library,
+                            const Location& asked_at) {
   std::error_code left_to_the_reader;
+  const fs::path real_library = library.empty() ? library : fs::canonical(library);
+  blaming(asked_at, [&] { require_in_library(file, real_library); });
   const std::string key = fs::weakly_canonical(file, left_to_the_reader);
   if (const Module* module = known(key, asked_at)) return *module;
-  const Source& source = blaming(asked_at, [&]() -> const Source& {
+  Source& source = blaming(asked_at, [&]() -> Source& {
     const auto text = unsaved_.find(key);
     if (text == unsaved_.end()) return read_text(file, rule_file_limit, sources_);
     sources_.note_input(file);
     return sources_.add({file.string(), text->second, file.parent_path()});
   });
+  source.library = real_library;
   return add(key, trees_.emplace_back(parse_file(source, diagnostics_)));
 }
 
@@ -119,14 +123,14 @@ const Module& Modules::find_import(const Syntax& literal) {
   if (!has_extension(name, ".way")) name += ".way";
   const Source& importer = *literal.location.source;
   const fs::path beside = (importer.folder / name).lexically_normal();
-  if (is_local) return load(beside, literal.location);
+  if (is_local) return load(beside, importer.library, literal.location);
 
   std::error_code absent;
   for (const fs::path& folder : include_folders_) {
     // A fork that has a shipped library's name may import the original.
     if (!importer.shipped && fs::exists(folder / name, absent) &&
         !fs::equivalent(folder / name, importer.name, absent)) {
-      return load(folder / name, literal.location);
+      return load(folder / name, "." / folder, literal.location);
     }
   }
   if (const Module* module = load_shipped("rules/" + name, literal.location)) return *module;

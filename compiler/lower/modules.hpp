@@ -36,7 +36,9 @@ class Modules {
   Modules(std::vector<std::filesystem::path> include_folders, Sources& sources,
           Diagnostics& diagnostics, std::map<std::filesystem::path, std::string> unsaved = {});
 
-  const Module& load(const std::filesystem::path& file, const Location& asked_at = {});
+  /// With a `library`, the file and all that it reads must lie beneath that folder.
+  const Module& load(const std::filesystem::path& file, const std::filesystem::path& library,
+                     const Location& asked_at = {});
   [[nodiscard]] const std::vector<const Module*>& stdlib() const { return stdlib_; }
 
   std::vector<const Module*> all_shipped();

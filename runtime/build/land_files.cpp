@@ -221,12 +221,30 @@ class LandReader {
   float zero_height_ = 0;
 };
 
+/// A library's sidecars must not lead out of its folder either. They all start with the file's
+/// stem.
+std::filesystem::path survey_file(const Text& name, const Location& named_at) {
+  return blaming(named_at, [&] {
+    std::filesystem::path file = name.file();
+    if (name.source->library.empty()) return file;
+    const std::string stem = file.stem().string() + '.';
+    std::error_code left_to_the_reader;
+    for (const auto& beside :
+         std::filesystem::directory_iterator("." / file.parent_path(), left_to_the_reader)) {
+      if (beside.path().filename().string().starts_with(stem))
+        require_in_library(beside.path().lexically_normal(), name.source->library);
+    }
+    return file;
+  });
+}
+
 }  // namespace
 
 bool read_land_files(Job& job, Kernel& kernel, RoadFiles& roads, Land& land) {
   const Rule& rule = *land.rule;
   Files files;
-  for (const Value tile : kernel.get<List>(rule, "tiles")) files.push_back(tile.as<Text>().file());
+  for (const Value tile : kernel.get<List>(rule, "tiles"))
+    files.push_back(survey_file(tile.as<Text>(), rule.location_of("tiles")));
   const auto* source = kernel.get<const Text*>(rule, "source");
   if (source == nullptr && files.empty()) return false;
   if (source != nullptr && !files.empty())
@@ -236,7 +254,7 @@ bool read_land_files(Job& job, Kernel& kernel, RoadFiles& roads, Land& land) {
     throw Fault(rule.location_of("height"),
                 fmt::format("a terrain has {} or a `height`, not both",
                             source != nullptr ? "a `source`" : "`tiles`"));
-  if (source != nullptr) files.push_back(source->file());
+  if (source != nullptr) files.push_back(survey_file(*source, rule.location_of("source")));
   LandReader(job, kernel, roads, land, property).read(files);
   return true;
 }

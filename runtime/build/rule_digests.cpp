@@ -46,9 +46,10 @@ class RuleDigests::Walk {
       digest.add(result.rules.emplace_back(node.value.as<const Rule*>())->identity);
     } else if (node.type.base == Base::text || node.type.base == Base::context) {
       const Text& text = node.value.as<Text>();
-      digest.add(text.text, text.source != nullptr && !text.source->shipped
-                                ? digests_.of_file(text.file())
-                                : 0);
+      digest.add(text.text,
+                 text.source != nullptr && !text.source->shipped && text.is_permitted_file()
+                     ? digests_.of_file(text.file())
+                     : 0);
     } else {
       digest.add(node.value.as<std::uint64_t>());
     }
@@ -73,6 +74,7 @@ RuleDigests::Shallow RuleDigests::walk_over(const Rule& rule,
                                             const std::set<std::string_view>& left_out) {
   Walk walk(*this);
   walk.result.key = Digest(rule.kind, rule.name, rule.identity).key();
+  for (const Property& property : rule.hidden) walk.add(property);
   for (const Property& property : rule.properties) {
     if (!left_out.contains(property.name)) walk.add(property);
   }
@@ -112,9 +114,9 @@ Key RuleDigests::of(const Rule& rule) {
   return entry->second;
 }
 
-Key RuleDigests::of(const Rule& rule, std::string_view property) {
+Key RuleDigests::of(const Property& property) {
   Walk walk(*this);
-  walk.add(rule.property(property));
+  walk.add(property);
   return deepened(walk.result);
 }
 

@@ -95,7 +95,7 @@ std::size_t note_input(const fs::path& file, Sources& sources) {
   return File(file, O_RDONLY | O_NONBLOCK, file.string()).size();
 }
 
-const Source& read_text(const fs::path& file, std::size_t limit, Sources& sources) {
+Source& read_text(const fs::path& file, std::size_t limit, Sources& sources) {
   std::string text = read_input(file, limit, sources);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (text.find('\0') != std::string::npos) {

@@ -21,7 +21,7 @@ std::string read_input(const std::filesystem::path& file, std::size_t limit, Sou
 std::size_t note_input(const std::filesystem::path& file, Sources& sources);
 
 /// UTF-8, with or without a byte-order mark.
-const Source& read_text(const std::filesystem::path& file, std::size_t limit, Sources& sources);
+Source& read_text(const std::filesystem::path& file, std::size_t limit, Sources& sources);
 
 /// Changes whenever the file does, as far as its size, times and place on the disk show.
 std::optional<std::uint64_t> stamp_of_file(const std::filesystem::path& file);

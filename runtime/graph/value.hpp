@@ -88,9 +88,10 @@ struct Text {
   std::string_view text;
   const Source* source;  ///< As a file name, the text is relative to this source's folder.
 
-  [[nodiscard]] std::filesystem::path file() const {
-    return (source->folder / text).lexically_normal();
-  }
+  /// Whether its source may read the file that it names.
+  [[nodiscard]] bool is_permitted_file() const;
+  /// Throws a `Problem` unless it may.
+  [[nodiscard]] std::filesystem::path file() const;
 };
 
 /// A value for each row of a batch, or one value for them all.

@@ -1,6 +1,10 @@
 #include "runtime/schema/source.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {
 
@@ -14,6 +18,21 @@ LineColumn place_after(std::string_view text, const LineColumn& start) {
 
 LineColumn line_column(const Location& location) {
   return place_after(std::string_view(location.source->text).substr(0, location.begin));
+}
+
+bool is_beneath(const std::filesystem::path& file, const std::filesystem::path& real_folder) {
+  if (real_folder.empty()) return true;
+  std::error_code error;
+  const std::filesystem::path real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+  return !error && std::ranges::mismatch(real_folder, real).in1 == real_folder.end();
+}
+
+void require_in_library(const std::filesystem::path& file, const std::filesystem::path& library) {
+  if (is_beneath(file, library)) return;
+  throw Problem(
+      fmt::format("a library may read only from beneath its own folder, and {} leads out of {}",
+                  file.string(), library.string()));
 }
 
 Source& Sources::add(Source source) {

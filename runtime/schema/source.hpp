@@ -16,7 +16,15 @@ struct Source {
   std::string text;
   std::filesystem::path folder;  ///< File names in the text are relative to this.
   bool shipped = false;          ///< Compiled into the program.
+  /// If it is from a library: the folder, with links resolved, outside which it may read nothing.
+  std::filesystem::path library = {};
 };
+
+/// Whether a file lies beneath a folder once links are resolved. All lie beneath an empty one.
+bool is_beneath(const std::filesystem::path& file, const std::filesystem::path& real_folder);
+
+/// The same for a library's folder, but throws a `Problem` if not.
+void require_in_library(const std::filesystem::path& file, const std::filesystem::path& library);
 
 /// A run of bytes in a source.
 struct Location {
