@@ -20,7 +20,7 @@ std::map<std::string, const Rule*> road_files_of(const Program& program) {
     const Node& name =
         program.nodes[rule.property(rule.kind == Kind::network ? "source" : "edits").node];
     if (name.form != Form::constant || name.value.is_none() ||
-        is_osm_file(name.value.as<Text>().file()))
+        !name.value.as<Text>().is_permitted_file() || is_osm_file(name.value.as<Text>().file()))
       continue;
     if (rule.kind == Kind::streets || !rule.sets("crs"))
       files.emplace(name.value.as<Text>().file(), &rule);

@@ -87,6 +87,11 @@ Json control_of(const Program& program, const Layer& layer, const Property& prop
   return control;
 }
 
+/// The one that the name means to the user, where a built-in has it too.
+const Property& visible_property(const Layer& layer, std::string_view name) {
+  return *std::ranges::find(layer.owner->rule->properties, name, &Property::name);
+}
+
 Json properties_of(const Layer& layer, const Program& program) {
   std::vector<const Declaration*> declarations;
   for (const auto& [name, declaration] : layer.declarations) declarations.push_back(&declaration);
@@ -97,7 +102,7 @@ Json properties_of(const Layer& layer, const Program& program) {
   });
   Json properties = Json::array();
   for (const Declaration* declaration : declarations) {
-    const Property& property = layer.owner->rule->property((*declaration->param)[0].text());
+    const Property& property = visible_property(layer, declaration->name());
     properties.push_back(
         {{"name", property.name},
          {"doc", declaration->layer->around.module->tree.doc_of(*declaration->param)},
@@ -113,7 +118,7 @@ const Property& property_as_seen(const Layer& layer, const std::string& name,
                                  const std::string& was) {
   if (!layer.declarations.contains(name))
     throw Problem(fmt::format("this rule has no property `{}`", name));
-  const Property& property = layer.owner->rule->property(name);
+  const Property& property = visible_property(layer, name);
   if (property.location.source->name == "--set")
     throw Problem(fmt::format("`{}` is given by --set", name));
   if (property.location.text() != was) throw changed_on_disk(fmt::format("`{}`", name));
