@@ -41,6 +41,7 @@ endif()
 include(cmake/layers.cmake)
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+add_subdirectory(cli)
 include(cmake/add_world.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -6,7 +6,7 @@ foreach(name IN LISTS names)
   string(APPEND hashes ${hash})
 endforeach()
 string(MD5 digest "${hashes}")
-file(WRITE ${OUTPUT} "#include \"runtime/build/version.hpp\"
+file(WRITE ${OUTPUT} "#include \"runtime/bind/version.hpp\"
 
 std::string_view wayside::source_digest() { return \"${digest}\"; }
 ")

@@ -7,7 +7,7 @@ foreach(name IN LISTS names)
   file(READ ${FOLDER}/${name} text)
   string(APPEND cases "  if (name == \"${name}\") return R\"wayside_page(${text})wayside_page\"sv;\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"compiler/commands/preview/page.hpp\"
+file(WRITE ${OUTPUT} "#include \"cli/preview/page.hpp\"
 
 using namespace std::literals;
 

@@ -3,7 +3,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wayside)
 
 install(TARGETS wayside EXPORT wayside-program)
 get_property(layers GLOBAL PROPERTY wayside_layers)
-list(FILTER layers EXCLUDE REGEX commands)
+list(FILTER layers EXCLUDE REGEX cli)
 install(TARGETS ${layers} EXPORT wayside-libraries
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/wayside
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayside)

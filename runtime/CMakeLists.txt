@@ -8,6 +8,7 @@ wayside_layer(runtime/streets USES wayside_geometry PRIVATE TBB::tbb)
 wayside_layer(runtime/roads USES wayside_terrain wayside_schema PRIVATE TBB::tbb)
 wayside_layer(runtime/shapes USES wayside_geometry wayside_graph)
 wayside_layer(runtime/flora USES wayside_geometry)
+wayside_layer(runtime/scatter USES wayside_geometry)
 
 wayside_layer(runtime/formats
   USES wayside_roads wayside_graph
@@ -17,11 +18,14 @@ target_include_directories(wayside_formats SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} 
   ${XXHASH_INCLUDE_DIR})
 set_property(SOURCE formats/projection.cpp
   PROPERTY COMPILE_DEFINITIONS WAYSIDE_PROJ_LIBRARY="$<TARGET_SONAME_FILE_NAME:PROJ::proj>")
-wayside_layer(runtime/render USES wayside_formats PRIVATE TBB::tbb)
-target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
+
+wayside_layer(runtime/operators USES wayside_formats wayside_shapes wayside_flora)
+wayside_layer(runtime/bind USES wayside_operators wayside_streets PRIVATE TBB::tbb)
 wayside_layer(runtime/build
-  USES wayside_render wayside_streets wayside_shapes wayside_flora
+  USES wayside_bind wayside_scatter
   PRIVATE meshoptimizer::meshoptimizer TBB::tbb)
+wayside_layer(runtime/render USES wayside_build PRIVATE TBB::tbb)
+target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
 
 file(GLOB_RECURSE code CONFIGURE_DEPENDS *pp ${PROJECT_SOURCE_DIR}/compiler/lower/*pp)
 set(digest ${PROJECT_SOURCE_DIR}/cmake/digest.cmake)
@@ -29,7 +33,7 @@ add_custom_command(OUTPUT version.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=version.cpp -P ${digest}
   DEPENDS ${code} ${digest}
   VERBATIM)
-target_sources(wayside_build PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+target_sources(wayside_bind PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 
 add_library(wayside::runtime ALIAS wayside_build)
 set_target_properties(wayside_build PROPERTIES EXPORT_NAME runtime)

@@ -9,12 +9,12 @@ set_property(SOURCE support/sandbox.cpp
   PROPERTY COMPILE_DEFINITIONS WAYSIDE_PROGRAM_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(wayside_test_support wayside)
 target_link_libraries(wayside_test_support
-  PUBLIC wayside_commands wayside_options fmt::fmt nlohmann_json::nlohmann_json GTest::gmock
+  PUBLIC wayside_cli wayside_options fmt::fmt nlohmann_json::nlohmann_json GTest::gmock
   PRIVATE TinyGLTF::TinyGLTF)
 
 # Always compiled, so that it keeps up with the code; only clang can link it.
 add_library(wayside_fuzzed OBJECT fuzz/fuzzer.cpp)
-target_link_libraries(wayside_fuzzed PUBLIC wayside_commands wayside_options)
+target_link_libraries(wayside_fuzzed PUBLIC wayside_cli wayside_options)
 if(WAYSIDE_SANITIZE STREQUAL address)
   add_executable(wayside_fuzzer)
   target_link_libraries(wayside_fuzzer PRIVATE wayside_fuzzed -fsanitize=fuzzer)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "runtime/build/operators.hpp"
+#include "runtime/operators/all_operators.hpp"
 
 namespace wayside {
 namespace {

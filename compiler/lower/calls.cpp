@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "compiler/lower/lowering.hpp"
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 

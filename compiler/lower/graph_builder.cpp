@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "compiler/lower/literals.hpp"
 #include "compiler/lower/shipped.hpp"
-#include "runtime/formats/files.hpp"
+#include "runtime/formats/files/files.hpp"
 
 namespace wayside {
 namespace fs = std::filesystem;

@@ -7,7 +7,7 @@
 
 #include "compiler/lower/modules.hpp"
 #include "compiler/lower/seniority.hpp"
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 #include "runtime/graph/program.hpp"
 
 namespace wayside {

@@ -6,7 +6,7 @@
 
 #include "runtime/build/flower_bed.hpp"
 #include "runtime/build/world.hpp"
-#include "runtime/formats/output.hpp"
+#include "runtime/formats/output/output.hpp"
 
 namespace wayside {
 namespace {

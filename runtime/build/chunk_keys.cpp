@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "runtime/build/rule_digests.hpp"
+#include "runtime/bind/rule_digests.hpp"
 #include "runtime/geometry/digest.hpp"
 #include "runtime/terrain/regrid.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/bind/site.hpp"
 #include "runtime/build/chunk_plan.hpp"
-#include "runtime/build/site.hpp"
 #include "runtime/roads/network_index.hpp"
 
 namespace wayside {

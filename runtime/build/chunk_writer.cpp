@@ -4,7 +4,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "runtime/build/version.hpp"
+#include "runtime/bind/version.hpp"
 #include "runtime/geometry/digest.hpp"
 
 namespace wayside {

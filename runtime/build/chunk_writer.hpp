@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/build/job.hpp"
-#include "runtime/formats/chunk_store.hpp"
+#include "runtime/bind/job.hpp"
+#include "runtime/formats/output/chunk_store.hpp"
 
 namespace wayside {
 

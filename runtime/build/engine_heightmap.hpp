@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/bind/terrain/land.hpp"
 #include "runtime/build/chunk_plan.hpp"
-#include "runtime/build/land.hpp"
 
 namespace wayside {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "runtime/bind/flora/species.hpp"
+#include "runtime/bind/rule_digests.hpp"
 #include "runtime/build/chunk_writer.hpp"
-#include "runtime/build/rule_digests.hpp"
-#include "runtime/build/species.hpp"
 #include "runtime/geometry/digest.hpp"
 
 namespace wayside {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/build/stand_ins.hpp"
+#include "runtime/build/lods_and_colliders.hpp"
 #include "runtime/roads/traffic.hpp"
 #include "runtime/shapes/shape.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "runtime/build/road_preset.hpp"
-#include "runtime/geometry/chance.hpp"
+#include "runtime/bind/roads/road_preset.hpp"
 #include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/random.hpp"
 #include "runtime/roads/junction_mesh.hpp"
 #include "runtime/roads/kerb_edge.hpp"
 #include "runtime/roads/stretch_mesh.hpp"

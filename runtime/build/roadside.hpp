@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/bind/site.hpp"
 #include "runtime/build/part_writer.hpp"
-#include "runtime/build/site.hpp"
 #include "runtime/roads/network.hpp"
 
 namespace wayside {

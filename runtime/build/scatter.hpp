@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/build/species.hpp"
-#include "runtime/flora/spots.hpp"
+#include "runtime/bind/flora/species.hpp"
+#include "runtime/scatter/spots.hpp"
 #include "runtime/terrain/tile.hpp"
 
 namespace wayside {

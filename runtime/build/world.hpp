@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/build/job.hpp"
+#include "runtime/bind/job.hpp"
 
 namespace wayside {
 

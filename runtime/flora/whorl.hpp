@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/curve.hpp"
 #include "runtime/geometry/mesh.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 

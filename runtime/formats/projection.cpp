@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/formats/shared_library.hpp"
+#include "runtime/formats/files/shared_library.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {

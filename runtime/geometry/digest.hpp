@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 

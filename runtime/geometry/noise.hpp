@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 

@@ -88,9 +88,6 @@ List make_list(Arena& arena, double count, const Item& item) {
   return items;
 }
 
-void define_number_operators(Operators& operators);
-void define_list_operators(Operators& operators);
-
 /// What `<within>` holds a property's numbers to.
 struct Constraint {
   std::string_view property;

@@ -1,6 +1,6 @@
 #include "runtime/render/embree.hpp"
 
-#include "runtime/formats/shared_library.hpp"
+#include "runtime/formats/files/shared_library.hpp"
 #include "runtime/schema/diagnostic.hpp"
 
 namespace wayside {

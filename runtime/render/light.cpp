@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 namespace {

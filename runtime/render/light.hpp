@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/render/camera.hpp"
-#include "runtime/render/stage.hpp"
+#include "runtime/render/render_scene.hpp"
 
 namespace wayside {
 

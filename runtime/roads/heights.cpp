@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "runtime/roads/complaints.hpp"
 #include "runtime/roads/grade_graph.hpp"
+#include "runtime/roads/road_warnings.hpp"
 
 namespace wayside {
 namespace {

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "runtime/roads/breaks.hpp"
-#include "runtime/roads/complaints.hpp"
 #include "runtime/roads/encounters.hpp"
 #include "runtime/roads/find_junctions.hpp"
 #include "runtime/roads/grade_graph.hpp"
+#include "runtime/roads/road_warnings.hpp"
 
 namespace wayside {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "runtime/roads/banking.hpp"
 #include "runtime/roads/centre_lines.hpp"
-#include "runtime/roads/complaints.hpp"
 #include "runtime/roads/find_junctions.hpp"
 #include "runtime/roads/gaps.hpp"
 #include "runtime/roads/heights.hpp"
@@ -16,6 +15,7 @@
 #include "runtime/roads/levels.hpp"
 #include "runtime/roads/make_room.hpp"
 #include "runtime/roads/pads.hpp"
+#include "runtime/roads/road_warnings.hpp"
 #include "runtime/roads/stretches.hpp"
 #include "runtime/roads/tidy.hpp"
 

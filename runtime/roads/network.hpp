@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/heightfield.hpp"
+#include "runtime/geometry/random.hpp"
 #include "runtime/roads/junction_surface.hpp"
 #include "runtime/schema/diagnostic.hpp"
 #include "runtime/terrain/pad.hpp"

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/ground.hpp"
+#include "runtime/geometry/random.hpp"
 #include "runtime/shapes/shape.hpp"
 
 namespace wayside {

@@ -82,7 +82,4 @@ struct Shape {
 /// The most triangles in one bridge, or along one stretch of road.
 inline constexpr double shape_triangle_limit = 20'000'000;
 
-void define_path_operators(Operators& operators);
-void define_mesh_operators(Operators& operators);
-
 }  // namespace wayside

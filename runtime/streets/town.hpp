@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "runtime/geometry/chance.hpp"
 #include "runtime/geometry/polygon.hpp"
+#include "runtime/geometry/random.hpp"
 #include "runtime/streets/field.hpp"
 
 namespace wayside {

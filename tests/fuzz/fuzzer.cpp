@@ -7,10 +7,10 @@
 #include <random>
 #include <sstream>
 
-#include "compiler/commands/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "compiler/syntax/format.hpp"
-#include "runtime/formats/elevation.hpp"
-#include "runtime/formats/road_file.hpp"
+#include "runtime/formats/raster/elevation.hpp"
+#include "runtime/formats/vector/road_file.hpp"
 #include "runtime/terrain/voids.hpp"
 
 namespace wayside {

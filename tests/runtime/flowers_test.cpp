@@ -1,6 +1,6 @@
 #include "glb_file.hpp"
 #include "invariants.hpp"
-#include "runtime/formats/images.hpp"
+#include "runtime/formats/raster/images.hpp"
 #include "sandbox.hpp"
 
 namespace wayside::test {

@@ -1,4 +1,4 @@
-#include "runtime/formats/images.hpp"
+#include "runtime/formats/raster/images.hpp"
 #include "sandbox.hpp"
 
 namespace wayside::test {

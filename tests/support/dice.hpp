@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "runtime/geometry/chance.hpp"
+#include "runtime/geometry/random.hpp"
 
 namespace wayside::test {
 

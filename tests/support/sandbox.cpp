@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "compiler/commands/commands.hpp"
+#include "cli/commands/commands.hpp"
 
 namespace wayside::test {
 namespace fs = std::filesystem;

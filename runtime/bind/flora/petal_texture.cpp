@@ -1,0 +1,39 @@
+#include "runtime/bind/flora/petal_texture.hpp"
+
+#include "runtime/formats/raster/images.hpp"
+
+namespace wayside {
+
+Texture paint_petal(const Job& job, std::string_view name, const List& palette, const List& masks,
+                    std::size_t side, Key thing) {
+  thread_local Arena arena;
+  arena.reset();
+  const auto across = [&](std::size_t pixel) {
+    return (static_cast<double>(pixel % side) + 0.5) / static_cast<double>(side);
+  };
+  const auto along = [&](std::size_t pixel) { return across(pixel / side); };
+  std::vector<Light> pixels(side * side, to_light(palette[0].as<Colour>()));
+  Kernel kernel = job.kernel(arena, pixels.size());
+  kernel.bind(Input::thing, thing);
+  kernel.bind_rows(Input::petal_u, across);
+  kernel.bind_rows(Input::petal_v, along);
+  for (std::size_t number = 0; number < masks.size(); ++number) {
+    const Rule& mask = masks[number].as<Rule>();
+    const Light colour = to_light(palette[(number + 1) % palette.size()].as<Colour>());
+    const Column amounts = kernel.column(mask, "amount");
+    const auto* file = kernel.get<const Text*>(mask, "image");
+    const Image* image = file == nullptr ? nullptr : blaming(mask.location_of("image"), [&] {
+      return &job.materials.image(file->file());
+    });
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+      const float amount =
+          amounts[i].as<float>() * (image != nullptr ? image->coverage(across(i), along(i)) : 1);
+      pixels[i] = blend(pixels[i], colour, std::clamp(amount, 0.0F, 1.0F));
+    }
+  }
+  Texture texture = make_texture(encode_png(pixels, static_cast<int>(side)), name, name);
+  texture.is_decal = true;
+  return texture;
+}
+
+}  // namespace wayside

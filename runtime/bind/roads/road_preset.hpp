@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runtime/bind/materials.hpp"
+#include "runtime/graph/kernel.hpp"
+#include "runtime/roads/road.hpp"
+
+namespace wayside {
+
+/// Gives a kernel the inputs that say which road it works on.
+void bind_road(Kernel& kernel, const DrawnRoad& road);
+
+/// With a `width`, the section and the markings' places are stretched to it.
+Preset read_preset(Kernel& kernel, const Rule& road, std::optional<double> width,
+                   const Materials& materials);
+
+/// For a property that is one of two words: whether it is the second. Nothing if it is `none`.
+std::optional<bool> is_second(Kernel& kernel, const Rule& rule, std::string_view property,
+                              std::string_view first, std::string_view second);
+
+}  // namespace wayside

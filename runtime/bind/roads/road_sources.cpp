@@ -1,0 +1,149 @@
+#include "runtime/bind/roads/road_sources.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/bind/roads/road_preset.hpp"
+#include "runtime/formats/files/files.hpp"
+#include "runtime/formats/vector/road_file.hpp"
+#include "runtime/geometry/random.hpp"
+
+namespace wayside {
+std::span<const RoadSource> RoadSources::add_rule(const Rule& rule) {
+  const auto [entry, is_new] = added_.try_emplace(&rule, sources_.size(), 0);
+  auto& [first, count] = entry->second;
+  if (is_new) {
+    Arena arena;
+    Kernel kernel = job_.kernel(arena);
+    if (rule.kind == Kind::route) {
+      add_route(rule, kernel);
+    } else {
+      add_network(rule, kernel);
+    }
+    count = sources_.size() - first;
+  }
+  return all().subspan(first, count);
+}
+
+Preset RoadSources::values_of(const Rule& preset, const DrawnRoad& road) {
+  const auto key = std::tuple(&preset, road.width, road.lanes, road.is_one_way);
+  if (const auto known = fixed_.find(key); known != fixed_.end()) return known->second;
+  arena_.reset();
+  Kernel kernel = job_.kernel(arena_);
+  bind_road(kernel, road);
+  Preset values = read_preset(kernel, preset, road.width, job_.materials);
+  values.one_way = road.is_one_way.value_or(values.one_way);
+  if ((kernel.inputs_read() & set_of(Input::thing)) == 0) fixed_.emplace(key, values);
+  return values;
+}
+
+void RoadSources::add(DrawnRoad road, const Rule& preset) {
+  check(road);
+  if (road.preset.empty() && preset.name != name_of(Kind::road)) road.preset = preset.name;
+  const auto style =
+      static_cast<std::size_t>(std::ranges::find(styles_, &preset) - styles_.begin());
+  if (style == styles_.size()) styles_.push_back(&preset);
+  style_lengths_.resize(styles_.size());
+  const double length = road.length();
+  style_lengths_[style] += length;
+  constexpr double length_limit = 100'000'000;  // metres
+  length_ += length;
+  if (length_ > length_limit)
+    throw Fault(road.location, "with this road, the world has more than 100,000 km of them");
+  Preset values = values_of(preset, road);
+  // A map's class may overrule the map, but a drawn road's `lanes` were meant for this preset.
+  if (road.lanes && *road.lanes != values.lanes && !road.joins_at_points) {
+    tally_.add("roads do not get their lanes", road.location,
+               fmt::format(R"(road "{}" has {} "lanes", but its preset builds {})", road.id,
+                           *road.lanes, values.lanes),
+               "give it a map's class as its preset, such as `Primary`, or a rule with `lanes = "
+               "way.lanes`");
+  }
+  sources_.push_back({std::move(road), std::move(values), style});
+}
+
+void RoadSources::add_named(DrawnRoad road, const Rule& owner, const Rule& fallback) {
+  const auto named = owner.presets.find(road.preset);
+  if (!road.preset.empty() && named == owner.presets.end()) {
+    std::vector<std::string> known;
+    for (const auto& [preset, rule] : owner.presets) known.push_back(preset);
+    const std::string hint = suggest(road.preset, known);
+    throw Fault(
+        {road.location,
+         fmt::format(R"(road "{}" has the unknown preset "{}")", road.id, road.preset),
+         hint.empty() ? "declare a road rule of that name, or import a library that has one" : hint,
+         {{owner.location, "presets are looked up from here"}}});
+  }
+  const Rule& preset = road.preset.empty() ? fallback : *named->second;
+  add(std::move(road), preset);
+}
+
+void RoadSources::find_way(DrawnRoad& road, const Rule& preset, PathTerms terms) {
+  check(road);
+  const auto refuse = [&](std::string_view why, std::string hint = {}) {
+    throw Fault(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
+  };
+  if (road.has_heights || road.is_bezier)
+    refuse("finds its own way, so its points are a polyline without heights");
+  if (land_ == nullptr) return;
+  const Preset values = values_of(preset, road);
+  terms = {
+      values.max_grade,          values.max_cut,    std::min(values.max_fill, values.bridge_above),
+      values.outer_half_width(), terms.bridge_cost, terms.allows};
+  std::vector<Vec3> way;
+  for (std::size_t i = 1; i < road.points.size(); ++i) {
+    const Vec2 from = plan(road.points[i - 1]);
+    const Vec2 to = plan(road.points[i]);
+    if (!land_->bounds().contains(Box2(from).extend(to))) refuse("has a point off the terrain");
+    const auto leg = find_path(from, to, terms, *land_);
+    if (!leg) {
+      refuse(fmt::format("finds no way from ({:.0f}, {:.0f}) to ({:.0f}, {:.0f}) within {:g}%",
+                         from.x(), from.y(), to.x(), to.y(), 100 * values.max_grade),
+             "allow more `max_grade`, `max_cut` or `max_fill`, or add a point on the way");
+    }
+    way.insert(way.end(), leg->begin(), leg->end());
+  }
+  road.points = std::move(way);
+  road.has_heights = true;
+}
+
+void RoadSources::add_route(const Rule& route, Kernel& kernel) {
+  DrawnRoad road;
+  road.location = route.location;
+  for (const Value point : kernel.get<List>(route, "points")) {
+    const List& at = point.as<List>();
+    if (road.points.empty()) road.has_heights = at.size() == 3;
+    if (at.size() != (road.has_heights ? 3 : 2)) {
+      throw Fault(route.location_of("points"),
+                  "a route's points are all `[east, north]` or all `[east, north, up]`");
+    }
+    road.points.emplace_back(at[0].number(), at[1].number(), road.has_heights ? at[2].number() : 0);
+  }
+  const auto* id = kernel.get<const Text*>(route, "id");
+  road.id = id != nullptr                             ? std::string(id->text)
+            : route.is_named() || road.points.empty() ? route.name
+                                                      : id_by_place(road);
+  road.is_bezier = is_second(kernel, route, "curve", "polyline", "bezier").value_or(false);
+  road.keeps_heights = is_second(kernel, route, "heights", "design", "keep");
+  road.width = kernel.get<std::optional<double>>(route, "width");
+  road.layer = kernel.get<int>(route, "layer");
+  const Rule& preset = *kernel.get<const Rule*>(route, "preset");
+  if (kernel.get<bool>(route, "find_path"))
+    find_way(road, preset, {.bridge_cost = kernel.get<double>(route, "bridge_cost")});
+  add(std::move(road), preset);
+}
+
+void RoadSources::add_network(const Rule& network, Kernel& kernel) {
+  files_.add(network);
+  const std::optional<bool> drives_on_left =
+      is_second(kernel, network, "drive_on", "right", "left");
+  const std::optional<bool> keeps_heights = is_second(kernel, network, "heights", "design", "keep");
+  const Rule* fallback = kernel.get<const Rule*>(network, "preset");
+  for (DrawnRoad& road : files_.take(network, frame_).roads) {
+    if (road.is_removed) continue;
+    if (!road.keeps_heights) road.keeps_heights = keeps_heights;
+    add_named(std::move(road), network, *fallback);
+    if (drives_on_left) sources_.back().preset.drive_on_left = *drives_on_left;
+  }
+}
+
+}  // namespace wayside

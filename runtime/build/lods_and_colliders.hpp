@@ -1,0 +1,13 @@
+#pragma once
+
+#include "runtime/bind/job.hpp"
+#include "runtime/terrain/earthworks.hpp"
+
+namespace wayside {
+
+/// Gives a chunk the collider and the lower levels of detail that the build wants for a mesh, which
+/// is there already under `number`.
+void add_stand_ins(const Job& job, const LabelledMesh& mesh, int number,
+                   const Earthworks& earthworks, Chunk& chunk);
+
+}  // namespace wayside

@@ -1,0 +1,166 @@
+#include "runtime/formats/raster/sidecars.hpp"
+
+#include <expat.h>
+#include <fmt/format.h>
+
+#include <map>
+#include <memory>
+
+#include "runtime/formats/files/files.hpp"
+#include "runtime/formats/raster/arcinfo_projection.hpp"
+#include "runtime/formats/raster/header_text.hpp"
+
+namespace wayside {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Element {
+  std::string name;
+  std::size_t parent = 0;
+  std::map<std::string, std::string> attributes = {};
+  std::string text = {};
+
+  [[nodiscard]] std::string_view attribute(const std::string& key) const {
+    const auto found = attributes.find(key);
+    return found != attributes.end() ? std::string_view(found->second) : "";
+  }
+};
+
+/// In the order of the text, after one that stands for the document.
+std::vector<Element> parse_xml(std::string_view xml, std::string_view name) {
+  struct Tree {
+    std::vector<Element> elements = {{}};
+    std::size_t open = 0;
+  } tree;
+  // GDAL copies remarks in any encoding, and all that matters here is ASCII.
+  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(
+      XML_ParserCreate("ISO-8859-1"), XML_ParserFree);
+  XML_SetUserData(parser.get(), &tree);
+  XML_SetElementHandler(
+      parser.get(),
+      [](void* data, const char* tag, const char** pairs) {
+        auto& [elements, open] = *static_cast<Tree*>(data);
+        elements.push_back({tag, open});
+        open = elements.size() - 1;
+        for (; *pairs != nullptr; pairs += 2) elements.back().attributes[pairs[0]] = pairs[1];
+      },
+      [](void* data, const char* /*tag*/) {
+        auto& [elements, open] = *static_cast<Tree*>(data);
+        open = elements[open].parent;
+      });
+  XML_SetCharacterDataHandler(parser.get(), [](void* data, const char* text, int size) {
+    auto& [elements, open] = *static_cast<Tree*>(data);
+    elements[open].text.append(text, static_cast<std::size_t>(size));
+  });
+  xml = trimmed(xml);
+  if (!xml.empty() &&
+      XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), 1) != XML_STATUS_OK) {
+    throw Problem(fmt::format("{} has XML that is cut short or damaged at line {}: {}", name,
+                              XML_GetCurrentLineNumber(parser.get()),
+                              XML_ErrorString(XML_GetErrorCode(parser.get()))));
+  }
+  return std::move(tree.elements);
+}
+
+/// Both kinds of XML have the same words for these.
+void read_band_item(std::string_view role, std::string_view text, std::string_view name,
+                    RasterHeader& header) {
+  const auto number = [&] {
+    if (const auto value = number_in(text)) return value;
+    throw Problem(
+        fmt::format(R"({} has "{:.40}" for its {}, which is no number)", name, text, role));
+  };
+  if (role == "scale") header.scale = number();
+  if (role == "offset") header.offset = number();
+  if (role == "nodatavalue") header.nodata = number();
+  const std::string word = lower_case(trimmed(text));
+  if (role == "unittype" && !word.empty() && word != "unknown" && word != "unspecified")
+    header.height_unit_name = trimmed(text);
+}
+
+std::array<double, 6> six_numbers(const std::vector<std::string_view>& words,
+                                  std::string_view name) {
+  std::array<double, 6> numbers = {};
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const auto number = i < words.size() ? number_in(words[i]) : std::nullopt;
+    if (!number)
+      throw Problem(fmt::format("{} needs six numbers to say where the samples lie", name));
+    numbers[i] = *number;
+  }
+  return numbers;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_sidecar(const fs::path& file, std::string_view extension) {
+  std::string upper(extension);
+  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  // Those of GDAL's own making belong to one file, and not to all of the same stem.
+  const bool is_gdals = extension == ".aux.xml" || extension == ".msk";
+  for (const fs::path& stem : {file, is_gdals ? file : fs::path(file).replace_extension()}) {
+    for (const std::string_view ending : {extension, std::string_view(upper)}) {
+      std::error_code ignored;
+      if (fs::path path = fs::path(stem) += ending; fs::exists(path, ignored)) return path;
+    }
+  }
+  return std::nullopt;
+}
+
+const Source* read_sidecar(const fs::path& file, std::string_view extension, Sources& sources) {
+  constexpr std::size_t limit = std::size_t{16} << 20U;  // bytes
+  const std::optional<fs::path> path = find_sidecar(file, extension);
+  return path ? &read_text(*path, limit, sources) : nullptr;
+}
+
+RasterHeader read_prj(const fs::path& file, Sources& sources) {
+  const Source* prj = read_sidecar(file, ".prj", sources);
+  const std::string_view text = prj != nullptr ? trimmed(prj->text) : "";
+  if (text.empty()) return {};
+  if (lower_case(parts_of(text).front()) == "projection") return parse_arcinfo_projection(*prj);
+  return {.crs = std::string(text)};
+}
+
+RasterHeader read_world_file(const fs::path& file, Sources& sources) {
+  const std::string own = lower_case(file.extension().string());
+  for (const std::string& extension :
+       {fmt::format(".{}{}w", own[1], own.back()), own + 'w', std::string(".wld")}) {
+    if (const Source* world = read_sidecar(file, extension, sources)) {
+      const auto n = six_numbers(parts_of(world->text), world->name);
+      return {.grid = RasterGrid{{n[4], n[5]}, {n[0], n[3]}, {n[2], n[1]}}};
+    }
+  }
+  return {};
+}
+
+RasterHeader read_aux_xml(const fs::path& file, Sources& sources) {
+  RasterHeader header;
+  const Source* aux = read_sidecar(file, ".aux.xml", sources);
+  if (aux == nullptr) return header;
+  const std::vector<Element> elements = parse_xml(aux->text, aux->name);
+  for (const Element& element : elements) {
+    const Element& parent = elements[element.parent];
+    const std::string_view text = trimmed(element.text);
+    if (text.empty()) continue;
+    if (parent.name == "PAMRasterBand" && parent.attribute("band") == "1")
+      read_band_item(lower_case(element.name), text, aux->name, header);
+    const bool is_esris = element.name == "WKT" && elements[parent.parent].name == "GeodataXform";
+    if (element.name == "SRS" || (is_esris && !header.crs)) header.crs = text;
+    if (element.name == "GeoTransform") {
+      const auto n = six_numbers(parts_of(text, ","), aux->name);
+      header.grid = RasterGrid::from_corner({n[0], n[3]}, {n[1], n[5]}, {n[2], n[4]});
+    }
+  }
+  return header;
+}
+
+RasterHeader parse_gdal_metadata(std::string_view xml, std::string_view name) {
+  RasterHeader header;
+  for (const Element& item : parse_xml(xml, name)) {
+    if (item.attribute("sample") == "0")
+      read_band_item(lower_case(item.attribute("role")), item.text, name, header);
+  }
+  return header;
+}
+
+}  // namespace wayside
