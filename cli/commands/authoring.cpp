@@ -71,7 +71,7 @@ ExitStatus run_fmt(const std::vector<fs::path>& files, bool only_checks, const S
           const auto at = static_cast<std::uint32_t>(std::ranges::mismatch(source.text, text).in1 -
                                                      source.text.begin());
           if (only_checks)
-            throw Fault({&source, at, at}, "this is not formatted", "run `wayside fmt` on it");
+            throw Error({&source, at, at}, "this is not formatted", "run `wayside fmt` on it");
           replace_text(file, source.text, text);
         }));
   }
@@ -83,7 +83,7 @@ ExitStatus run_new(const fs::path& folder, const Streams& streams) {
     std::error_code error;
     for (const auto& [name, text] : starter) {
       if (name[0] != '.' && fs::exists(fs::symlink_status(folder / name, error)))
-        throw Problem(
+        throw Error(
             fmt::format("{} is there already, and is left as it is", (folder / name).string()));
     }
     fs::create_directories(folder, error);

@@ -89,7 +89,7 @@ ExitStatus read_file(const CompileOptions& input, const BuildOptions* builds,
 ExitStatus read_version(const fs::path& path, CompileOptions input, const BuildOptions& options,
                         const Streams& streams, Version& version) {
   if (std::error_code absent; !fs::is_directory(path, absent)) {
-    if (!input.file.empty()) throw Problem("--world is for comparing two folders");
+    if (!input.file.empty()) throw Error("--world is for comparing two folders");
     input.file = path;
     return read_file(input, &options, streams, version);
   }

@@ -25,8 +25,8 @@ void print_for_people(const Diagnostics& diagnostics, std::ostream& stream) {
 void catching(Diagnostics& diagnostics, const std::function<void()>& work) {
   try {
     work();
-  } catch (const Fault& fault) {
-    diagnostics.insert(diagnostics.begin(), fault.diagnostic);
+  } catch (const Error& error) {
+    diagnostics.insert(diagnostics.begin(), error.diagnostic);
   } catch (const std::bad_alloc&) {
     diagnostics.insert(diagnostics.begin(), {{}, "there is not enough memory"});
   } catch (const std::exception& error) {
@@ -56,7 +56,7 @@ ExitStatus with_program(const CompileOptions& input, const Streams& streams,
 }
 
 void print(const Streams& streams, std::string_view text) {
-  if (!(streams.out << text << std::flush)) throw Fault({}, "cannot write to the standard output");
+  if (!(streams.out << text << std::flush)) throw Error("cannot write to the standard output");
 }
 
 }  // namespace wayside

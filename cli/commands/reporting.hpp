@@ -17,7 +17,7 @@ ExitStatus reporting(const Streams& streams,
 ExitStatus with_program(const CompileOptions& input, const Streams& streams,
                         const std::function<void(const Program&, Sources&, Diagnostics&)>& use);
 
-/// Throws a `Fault` if the output cannot take it.
+/// Throws an `Error` if the output cannot take it.
 void print(const Streams& streams, std::string_view text);
 
 }  // namespace wayside

@@ -12,8 +12,8 @@ std::string spliced(const Location& run, std::string_view replacement) {
   return std::string(run.source->text).replace(run.begin, run.end - run.begin, replacement);
 }
 
-Problem changed_on_disk(std::string_view what) {
-  return Problem{fmt::format("{} has changed on the disk, and is left as it is", what)};
+Error changed_on_disk(std::string_view what) {
+  return Error{fmt::format("{} has changed on the disk, and is left as it is", what)};
 }
 
 void replace_text(const fs::path& file, std::string_view before, std::string_view after) {
@@ -21,7 +21,7 @@ void replace_text(const fs::path& file, std::string_view before, std::string_vie
   const auto stamp = stamp_of_file(real);
   const fs::perms permissions = fs::status(real).permissions();
   if ((permissions & fs::perms::owner_write) == fs::perms::none || access(real.c_str(), W_OK) != 0)
-    throw Problem(fmt::format("{} is read-only", file.string()));
+    throw Error(fmt::format("{} is read-only", file.string()));
   const std::string bytes = read_bytes(real, std::numeric_limits<std::uint32_t>::max());
   const std::string_view mark = bytes.starts_with("\xef\xbb\xbf") ? "\xef\xbb\xbf" : "";
   Staging staging(real.parent_path(), real.filename());

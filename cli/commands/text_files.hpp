@@ -11,10 +11,10 @@ namespace wayside {
 std::string spliced(const Location& run, std::string_view replacement);
 
 /// The refusal to overwrite a file, or a value in one, that is no longer as it was read.
-Problem changed_on_disk(std::string_view what);
+Error changed_on_disk(std::string_view what);
 
 /// Changes the text of one of the user's files, and keeps its byte-order mark and its permissions.
-/// Throws a `Problem`, and changes nothing, if its text is no longer `before`.
+/// Throws an `Error`, and changes nothing, if its text is no longer `before`.
 void replace_text(const std::filesystem::path& file, std::string_view before,
                   std::string_view after);
 

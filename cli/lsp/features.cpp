@@ -64,7 +64,7 @@ void add_colours(const Syntax& node, Lines& lines, Json& colours) {
     colours.push_back(
         {{"range", lines.range_of(node.location)},
          {"color", {{"red", share(16)}, {"green", share(8)}, {"blue", share(0)}, {"alpha", 1}}}});
-  } catch (const Fault&) {
+  } catch (const Error&) {
     // It is half typed, and has its diagnostic.
   }
 }

@@ -38,11 +38,11 @@ std::optional<std::string> read_frame(std::istream& in) {
     }
     if (!header.empty() && header != "\r") continue;
     if (length == 0 || length > message_limit)
-      throw Problem("a message needs a Content-Length of at most 64 MiB");
+      throw Error("a message needs a Content-Length of at most 64 MiB");
     std::string text(length, '\0');
     if (in.read(text.data(), static_cast<std::streamsize>(text.size()))) return text;
   }
-  if (!in.eof()) throw Problem("a message has a header of more than 255 bytes");
+  if (!in.eof()) throw Error("a message has a header of more than 255 bytes");
   return std::nullopt;
 }
 

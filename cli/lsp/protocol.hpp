@@ -13,7 +13,7 @@ namespace wayside::lsp {
 
 using Json = nlohmann::json;
 
-/// The next message's text; nothing at the end of the input. Throws a `Problem` at a bad header.
+/// The next message's text; nothing at the end of the input. Throws an `Error` at a bad header.
 std::optional<std::string> read_frame(std::istream& in);
 void write_frame(const Json& message, std::ostream& out);
 

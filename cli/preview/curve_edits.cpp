@@ -80,7 +80,7 @@ std::string written_key(const CurveKey& key, bool as_pair) {
 
 void set_number(std::string& text, const std::optional<Extent>& place, double from, double to) {
   if (from == to) return;
-  if (!place) throw Problem("that key is a formula; change it in the file");
+  if (!place) throw Error("that key is a formula; change it in the file");
   text.replace(
       place->begin, place->size(),
       text[place->end - 1] == '%' ? fmt::format("{:g}%", 100 * to) : fmt::format("{:g}", to));
@@ -96,7 +96,7 @@ void make_pairs(std::string& text, const WrittenList& list, std::span<const Curv
 
 std::vector<CurveKey> keys_after(std::span<const CurveKey> keys, const KeyEdit& edit) {
   if (edit.index >= keys.size() + (edit.is_new && edit.key ? 1 : 0))
-    throw Problem("there is no such key");
+    throw Error("there is no such key");
   std::vector<CurveKey> after(keys.begin(), keys.end());
   const auto place = after.begin() + static_cast<std::ptrdiff_t>(edit.index);
   if (!edit.key) {
@@ -123,7 +123,7 @@ std::string edited_curve(std::string expression, std::span<const CurveKey> keys,
                          const KeyEdit& edit) {
   const auto read = [&] {
     std::optional<WrittenCurve> curve = read_curve(expression, keys.size());
-    if (!curve) throw Problem("that curve is a formula; change it in the file");
+    if (!curve) throw Error("that curve is a formula; change it in the file");
     return *curve;
   };
   const bool stays_even = is_even(keys_after(keys, edit));
@@ -134,7 +134,7 @@ std::string edited_curve(std::string expression, std::span<const CurveKey> keys,
   }
   if (!edit.key) {
     if (const KeyFreedom freedom = curve.freedom_of(edit.index); !freedom.t || !freedom.value)
-      throw Problem("that key is a formula; remove it in the file");
+      throw Error("that key is a formula; remove it in the file");
     remove_item(expression, curve.list, edit.index);
   } else if (edit.is_new) {
     insert_items(expression, curve.list, edit.index, {written_key(*edit.key, curve.has_pairs)});

@@ -26,7 +26,7 @@ struct KeyEdit {
 /// One for each key; none if the expression does not list its keys.
 std::vector<KeyFreedom> freedoms_of(const std::string& expression, std::span<const CurveKey> keys);
 
-/// Throws a `Problem` if a formula would be lost.
+/// Throws an `Error` if a formula would be lost.
 std::string edited_curve(std::string expression, std::span<const CurveKey> keys,
                          const KeyEdit& edit);
 

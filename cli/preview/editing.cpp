@@ -15,8 +15,8 @@ namespace {
 struct Project {
   explicit Project(const CompileOptions& input) : analysis(input, sources, diagnostics) {
     if (!analysis.is_sound)
-      throw Problem(diagnostics.front().message +
-                    (diagnostics.front().hint.empty() ? "" : "; " + diagnostics.front().hint));
+      throw Error(diagnostics.front().message +
+                  (diagnostics.front().hint.empty() ? "" : "; " + diagnostics.front().hint));
   }
 
   Sources sources;
@@ -39,7 +39,7 @@ bool compiles(const CompileOptions& input) {
 std::string name_to_build(const Program& program) {
   try {
     return rule_to_build(program).name;
-  } catch (const Fault&) {
+  } catch (const Error&) {
     return {};  // the build says why
   }
 }
@@ -110,7 +110,7 @@ std::size_t Editing::set_roads(const Json& request) {
 
 void Editing::undo() {
   const std::scoped_lock lock(mutex_);
-  if (changes_.empty()) throw Problem("there is nothing to undo");
+  if (changes_.empty()) throw Error("there is nothing to undo");
   // Another file may have lost what the earlier text names.
   if (compiles(input_)) check_compiles(input_, changes_.back().file, changes_.back().before);
   undo_last();
@@ -126,8 +126,8 @@ bool Editing::take_back(std::size_t number) {
 void Editing::apply(const Source& source, std::string after, bool goes_on) {
   constexpr std::size_t longest_history = 100;
   if (after.size() > source.text.size() && after.size() + 3 > editable_limit)  // with a BOM
-    throw Problem(fmt::format("{} would be larger than the limit of {} MiB", source.name,
-                              editable_limit >> 20U));
+    throw Error(fmt::format("{} would be larger than the limit of {} MiB", source.name,
+                            editable_limit >> 20U));
   write(source.name, source.text, after);
   if (!goes_on || changes_.empty() || changes_.back().file != source.name ||
       changes_.back().after != source.text)

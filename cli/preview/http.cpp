@@ -28,7 +28,7 @@ struct Address {
 std::string random_token() {
   std::array<unsigned char, 16> bytes = {};
   if (getentropy(bytes.data(), bytes.size()) != 0)
-    throw Problem("the system gives no random bytes for the preview's address");
+    throw Error("the system gives no random bytes for the preview's address");
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
@@ -115,7 +115,7 @@ void serve(std::uint16_t port, const std::function<void(const std::string&)>& on
   try {
     acceptor = tcp::acceptor(context, {boost::asio::ip::address_v4::loopback(), port});
   } catch (const boost::system::system_error& error) {
-    throw Problem(fmt::format("cannot listen on port {}: {}", port, error.code().message()));
+    throw Error(fmt::format("cannot listen on port {}: {}", port, error.code().message()));
   }
   const Address address{acceptor.local_endpoint().port(), '/' + random_token() + '/'};
   on_listening(fmt::format("http://127.0.0.1:{}{}", address.port, address.root));

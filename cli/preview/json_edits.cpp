@@ -146,7 +146,7 @@ std::pair<Container, std::size_t> find_item(std::string_view text, const std::st
     if (from_end <= list.items.size()) return {list, list.items.size() - from_end};
     from_end -= list.items.size();
   }
-  throw Problem("the file has no such item");
+  throw Error("the file has no such item");
 }
 
 }  // namespace

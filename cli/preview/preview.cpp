@@ -60,7 +60,7 @@ Json state_of(const Snapshot& snapshot) {
 std::uint64_t number_in(std::string_view text) {
   std::uint64_t number = 0;
   if (std::from_chars(text.begin(), text.end(), number).ec != std::errc())
-    throw Problem("that needs a whole number");
+    throw Error("that needs a whole number");
   return number;
 }
 
@@ -92,7 +92,7 @@ void set_roads(const Json& request, LiveWorld& world, Editing& editing) {
   if (!must_build) return;
   const std::string failure = world.up_to_date().failure;
   if (!failure.empty() && editing.take_back(change))
-    throw Problem(failure + "; the change is taken back");
+    throw Error(failure + "; the change is taken back");
 }
 
 Response answer_post(const Request& request, LiveWorld& world, Editing& editing) {
@@ -131,7 +131,7 @@ ExitStatus run_preview(const CompileOptions& input, BuildOptions options, std::u
                        const Streams& streams) {
   return reporting(streams, [&](Sources& sources, Diagnostics& /*diagnostics*/) {
     if (preview::page_file("index.html").empty())
-      throw Problem("this Wayside was compiled without its preview; see WAYSIDE_PREVIEW");
+      throw Error("this Wayside was compiled without its preview; see WAYSIDE_PREVIEW");
     note_input(input.file, sources);
     options.target = &*std::ranges::find(targets, "web", &Target::name);
     if (options.cache.empty()) options.cache = preview::private_cache();

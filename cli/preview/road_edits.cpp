@@ -52,7 +52,7 @@ Json describe_road_files(const Program& program, Sources& sources) {
 const Source& find_road_file(const Program& program, const std::string& name,
                              const std::string& version, Sources& sources) {
   if (!road_files_of(program).contains(name))
-    throw Problem("that is not one of this world's road files");
+    throw Error("that is not one of this world's road files");
   const Source& source = read_text(name, editable_limit, sources);
   if (version_of(source.text) != version) throw changed_on_disk(name);
   return source;
@@ -61,7 +61,7 @@ const Source& find_road_file(const Program& program, const std::string& name,
 std::string with_roads(const Source& source, std::optional<std::size_t> index, const Json& roads) {
   const Json list = LocatedJson(source).root.at("roads");
   const std::size_t first = index.value_or(list.size());
-  if (!roads.is_array() || (index && first >= list.size())) throw Problem("there is no such road");
+  if (!roads.is_array() || (index && first >= list.size())) throw Error("there is no such road");
   const Source trial{source.name, with_json_items(source.text, "roads", list, index, roads), {}};
   // Only these, so that a mistake in another road does not stand in the way.
   Diagnostics warnings;

@@ -10,7 +10,7 @@ namespace wayside::preview {
 /// written.
 nlohmann::json describe_road_files(const Program& program, Sources& sources);
 
-/// One of those, by its `name`. Throws a `Problem` if it is no longer at the `version` that they
+/// One of those, by its `name`. Throws an `Error` if it is no longer at the `version` that they
 /// gave.
 const Source& find_road_file(const Program& program, const std::string& name,
                              const std::string& version, Sources& sources);

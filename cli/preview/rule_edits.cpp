@@ -113,14 +113,14 @@ Json properties_of(const Layer& layer, const Program& program) {
   return properties;
 }
 
-/// Throws a `Problem` unless it is written in a file, and still as `was`.
+/// Throws an `Error` unless it is written in a file, and still as `was`.
 const Property& property_as_seen(const Layer& layer, const std::string& name,
                                  const std::string& was) {
   if (!layer.declarations.contains(name))
-    throw Problem(fmt::format("this rule has no property `{}`", name));
+    throw Error(fmt::format("this rule has no property `{}`", name));
   const Property& property = visible_property(layer, name);
   if (property.location.source->name == "--set")
-    throw Problem(fmt::format("`{}` is given by --set", name));
+    throw Error(fmt::format("`{}` is given by --set", name));
   if (property.location.text() != was) throw changed_on_disk(fmt::format("`{}`", name));
   return property;
 }
@@ -142,13 +142,13 @@ std::string with_expression(const Layer& layer, const Property& property, const 
                  fmt::format("{} {}{}", needs_comma ? "," : "", item, at == brace ? " " : ""));
 }
 
-/// A `Problem` unless the text is one expression, and all of it code.
+/// A `Error` unless the text is one expression, and all of it code.
 void check_expression(const std::string& text, const char* if_commented) {
   const Source trial{"", "R.p = " + text, {}};
   Diagnostics mistakes;
   const Tree tree = parse_setting(trial, mistakes);
-  if (!mistakes.empty()) throw Problem(mistakes.front().message);
-  if (!tree.comments.empty()) throw Problem(if_commented);
+  if (!mistakes.empty()) throw Error(mistakes.front().message);
+  if (!tree.comments.empty()) throw Error(if_commented);
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ const Layer& find_layer(const Analysis& analysis, const std::string& id) {
   for (const auto& [own_id, layer] : users_layers(analysis)) {
     if (own_id == id) return *layer;
   }
-  throw Problem("that rule is no longer in the file");
+  throw Error("that rule is no longer in the file");
 }
 
 std::string with_property(const Layer& layer, const std::string& name, const std::string& was,
@@ -195,7 +195,7 @@ CurveChange with_curve_key(const Program& program, const Layer& layer, const std
                            const std::string& was, const KeyEdit& edit) {
   const Property& property = property_as_seen(layer, name, was);
   const Curve* curve = curve_of(program, property);
-  if (curve == nullptr) throw Problem(fmt::format("`{}` is a formula, or no curve at all", name));
+  if (curve == nullptr) throw Error(fmt::format("`{}` is a formula, or no curve at all", name));
   const std::string text = edited_curve(curve_text(layer, property, *curve), curve->keys(), edit);
   return {text, with_expression(layer, property, text)};
 }

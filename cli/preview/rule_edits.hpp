@@ -10,10 +10,10 @@ namespace wayside::preview {
 /// Each rule that is written in a file of the user's, with what a slider needs of each property.
 nlohmann::json describe_rules(const Analysis& analysis);
 
-/// By the `id` that `describe_rules` gives it. Throws a `Problem` if it is gone.
+/// By the `id` that `describe_rules` gives it. Throws an `Error` if it is gone.
 const Layer& find_layer(const Analysis& analysis, const std::string& id);
 
-/// The text of a rule's file with one expression replaced, or one item added. Throws a `Problem` if
+/// The text of a rule's file with one expression replaced, or one item added. Throws an `Error` if
 /// the property is not written as `was`, if comments would go, or `text` is not one expression.
 std::string with_property(const Layer& layer, const std::string& name, const std::string& was,
                           const std::string& text);

@@ -26,8 +26,8 @@ Analysis::Analysis(const CompileOptions& options, Sources& sources, Diagnostics&
     lowering = std::make_unique<Lowering>(*program, all_operators(), modules, *entry, diagnostics);
     for (const std::string& setting : options.settings) lowering->set(setting, sources);
     lowering->lower_file(options.rule);
-  } catch (const Fault& fault) {
-    diagnostics.push_back(fault.diagnostic);
+  } catch (const Error& error) {
+    diagnostics.push_back(error.diagnostic);
   }
   sort_by_place(std::span(diagnostics).subspan(earlier));
   is_sound = diagnostics.size() == earlier;

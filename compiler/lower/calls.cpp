@@ -52,7 +52,7 @@ NodeId Lowering::call(const Syntax& syntax, const Scope& scope, const Syntax* pi
   }
   if (graph_.overloads(word).empty())
     return unknown("function", callee, scope, names_in(scope, true));
-  const bool draws_whole = word == "random" && site_.whole && arguments.size() == 1 &&
+  const bool draws_whole = word == "random" && binding_.whole && arguments.size() == 1 &&
                            arguments[0].type == Type{Base::range};
   return call_operator(draws_whole ? "<random whole>" : word, arguments, syntax.location);
 }
@@ -60,7 +60,7 @@ NodeId Lowering::call(const Syntax& syntax, const Scope& scope, const Syntax* pi
 NodeId Lowering::call_function(const Syntax& function, Scope inside, const Arguments& arguments,
                                const Location& at) {
   const std::string_view name = function[0].text();
-  if (std::ranges::count(site_.functions, &function) > 0) {
+  if (std::ranges::count(binding_.functions, &function) > 0) {
     return report(at, fmt::format("`{}` calls itself, which functions may not", name),
                   "repeat with `[for ...]` instead");
   }
@@ -76,16 +76,16 @@ NodeId Lowering::call_function(const Syntax& function, Scope inside, const Argum
     }
   }
 
-  site_.functions.push_back(&function);
-  site_.calls.push_back({at, fmt::format("in this call of `{}`", name)});
+  binding_.functions.push_back(&function);
+  binding_.calls.push_back({at, fmt::format("in this call of `{}`", name)});
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Argument* given = placed.arguments[i];
     inside = with_local(inside, names[i],
                         given != nullptr ? given->node : apart(parameters[i][1], inside));
   }
   const NodeId result = expression(function[2], inside);
-  site_.calls.pop_back();
-  site_.functions.pop_back();
+  binding_.calls.pop_back();
+  binding_.functions.pop_back();
   return result;
 }
 
@@ -113,7 +113,7 @@ NodeId Lowering::call_operator(std::string_view name, const Arguments& arguments
 
 NodeId Lowering::fallback(const Parameter& parameter, const Location& at) {
   const std::string_view text = parameter.fallback;
-  if (text == "<draw>") return draw(at);
+  if (text == "<random>") return random_key(at);
   if (text == "none") return graph_.none();
   if (parameter.type.is(Base::truth)) return graph_.truth(text == "true");
   if (const std::optional<Input> input = find_input(text)) return graph_.input(*input);
@@ -122,20 +122,20 @@ NodeId Lowering::fallback(const Parameter& parameter, const Location& at) {
   return graph_.constant(parameter.type.required(), Value::of(number));
 }
 
-NodeId Lowering::draw(const Location& at) {
-  const Type chance{Base::chance};
-  NodeId key = graph_.constant(chance, Value::of(mix_keys(site_.key, site_.draws++)));
+NodeId Lowering::random_key(const Location& at) {
+  const Type key_type{Base::random_key};
+  NodeId key = graph_.constant(key_type, Value::of(mix_keys(binding_.key, binding_.draws++)));
   const auto mix_in = [&](NodeId other) {
-    key = graph_.call("<mix keys>", {key, other}, chance, at);
+    key = graph_.call("<mix keys>", {key, other}, key_type, at);
   };
-  const InputSet supplied = site_.self != nullptr
-                                ? supplied_inputs(site_.self->rule->kind, site_.property)
+  const InputSet supplied = binding_.self != nullptr
+                                ? supplied_inputs(binding_.self->rule->kind, binding_.property)
                                 : set_of(Input::seed);
   for (const Input input : {Input::seed, Input::thing, Input::place}) {
     if ((supplied & set_of(input)) != 0) mix_in(graph_.input(input));
   }
-  for (const LoopId loop : site_.loops)
-    mix_in(graph_.add({.form = Form::turn, .type = chance, .loop = loop}));
+  for (const LoopId loop : binding_.loops)
+    mix_in(graph_.add({.form = Form::turn, .type = key_type, .loop = loop}));
   return key;
 }
 

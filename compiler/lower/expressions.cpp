@@ -44,9 +44,9 @@ NodeId Lowering::by_tag(const Syntax& syntax, const Scope& scope) {
 
 /// For an expression that only steers a property's value, and so need not be whole with it.
 NodeId Lowering::apart(const Syntax& syntax, const Scope& scope) {
-  const bool whole = std::exchange(site_.whole, false);
+  const bool whole = std::exchange(binding_.whole, false);
   const NodeId node = expression(syntax, scope);
-  site_.whole = whole;
+  binding_.whole = whole;
   return node;
 }
 
@@ -58,8 +58,8 @@ NodeId Lowering::literal(const Syntax& syntax) try {
     return syntax.text() == "none" ? graph_.none() : graph_.truth(syntax.text() == "true");
   const auto [number, dimension] = read_number(syntax);
   return graph_.constant({Base::number, dimension}, Value::of(number));
-} catch (const Fault& fault) {
-  return report(fault.diagnostic);
+} catch (const Error& error) {
+  return report(error.diagnostic);
 }
 
 NodeId Lowering::convert(NodeId value, const Type& wanted, const Location& at) {
@@ -120,7 +120,7 @@ NodeId Lowering::comprehension(const Syntax& syntax, std::size_t clause, const S
           ? invalid
           : graph_.add({.form = Form::item, .type = graph_.type(items).item(), .loop = loop});
   const Scope inside = with_local(scope, syntax[clause][0].text(), item);
-  site_.loops.push_back(loop);
+  binding_.loops.push_back(loop);
   ++depth_;
   NodeId filter = graph_.truth(true);
   for (++clause; syntax[clause].tag == Tag::if_clause; ++clause) {
@@ -132,7 +132,7 @@ NodeId Lowering::comprehension(const Syntax& syntax, std::size_t clause, const S
       is_innermost ? expression(syntax[clause], inside) : comprehension(syntax, clause, inside);
   body = convert(body, graph_.type(body).required(), syntax[clause].location);
   --depth_;
-  site_.loops.pop_back();
+  binding_.loops.pop_back();
 
   const Type type = graph_.type(body);
   const NodeId bodies = graph_.add({.form = Form::loop,

@@ -121,7 +121,7 @@ NodeId GraphBuilder::add(Node node) {
   int height = 0;
   for (const NodeId argument : node.arguments) height = std::max(height, heights_[argument] + 1);
   if (height > height_limit) {
-    throw Fault(node.location, fmt::format("this value is more than {} steps deep", height_limit));
+    throw Error(node.location, fmt::format("this value is more than {} steps deep", height_limit));
   }
   heights_.push_back(height);
   program_.nodes.push_back(std::move(node));
@@ -144,7 +144,7 @@ void GraphBuilder::find_dependencies(Node& node) const {
 void GraphBuilder::fold(Node& node, NodeId id) {
   std::vector<Column> columns;
   for (const NodeId argument : node.arguments) {
-    if (const Diagnostic* fault = certain_fault(argument)) faults_.emplace(id, *fault);
+    if (const Diagnostic* error = certain_error(argument)) errors_.emplace(id, *error);
     if ((*this)[argument].form == Form::constant)
       columns.push_back(Column::uniform(&(*this)[argument].value));
   }
@@ -154,15 +154,15 @@ void GraphBuilder::fold(Node& node, NodeId id) {
     Value value = Value::none();
     node.op->run(workspace, columns, {&value, 1});
     node = {.type = node.type, .value = value, .op = node.op, .folded = std::move(node.arguments)};
-  } catch (const Problem& problem) {
+  } catch (const Error& error) {
     // It may be in a branch that is never taken.
-    faults_.emplace(id, Diagnostic{node.location, problem.what()});
+    errors_.emplace(id, Diagnostic{node.location, error.what()});
   }
 }
 
-const Diagnostic* GraphBuilder::certain_fault(NodeId id) const {
-  const auto found = faults_.find(id);
-  return found == faults_.end() ? nullptr : &found->second;
+const Diagnostic* GraphBuilder::certain_error(NodeId id) const {
+  const auto found = errors_.find(id);
+  return found == errors_.end() ? nullptr : &found->second;
 }
 
 }  // namespace wayside

@@ -40,7 +40,7 @@ class GraphBuilder {
   LoopId new_loop() { return ++loops_; }
 
   /// The mistake that evaluating a node is sure to meet, if folding found one.
-  [[nodiscard]] const Diagnostic* certain_fault(NodeId id) const;
+  [[nodiscard]] const Diagnostic* certain_error(NodeId id) const;
 
  private:
   /// These two take nodes and their numbers. Nodes that are alike are sure to have equal values.
@@ -68,7 +68,7 @@ class GraphBuilder {
   /// Small, since a large library outgrows the processor's cache: only numbers, and their hashes.
   tsl::robin_set<NodeId, Hash, Alike, std::allocator<NodeId>, true> shared_;
   std::map<std::pair<std::string_view, const Source*>, const Text*> texts_;
-  std::unordered_map<NodeId, Diagnostic> faults_;
+  std::unordered_map<NodeId, Diagnostic> errors_;
   std::vector<int> heights_;
   LoopId loops_ = 0;
 };

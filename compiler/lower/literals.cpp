@@ -27,12 +27,12 @@ Quantity read_number(const Syntax& literal) {
   double number = 0;
   const auto [digits_end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || number > 1e18)
-    throw Fault(literal.location, "this number is out of range");
+    throw Error(literal.location, "this number is out of range");
   const std::string_view suffix(digits_end, text.end());
   if (suffix.empty()) return {number, {}};
   const auto* unit = std::ranges::find(units, suffix, &Unit::name);
   if (unit == units.end()) {
-    throw Fault(literal.location, fmt::format("`{}` is not a unit", suffix),
+    throw Error(literal.location, fmt::format("`{}` is not a unit", suffix),
                 "the units are mm, cm, m, km, ft, deg, rad and %");
   }
   return {number * unit->times / unit->over, unit->dimension};
@@ -43,7 +43,7 @@ Colour read_colour(const Syntax& literal) {
   std::uint32_t rgb = 0;
   if (digits.size() != 6 ||
       std::from_chars(digits.begin(), digits.end(), rgb, 16).ptr != digits.end()) {
-    throw Fault(literal.location, "a colour has six hexadecimal digits, as in `#e8412c`");
+    throw Error(literal.location, "a colour has six hexadecimal digits, as in `#e8412c`");
   }
   return static_cast<Colour>(rgb);
 }
@@ -53,7 +53,7 @@ std::string read_string(const Syntax& literal) {
   std::string text;
   for (std::size_t i = 1; i + 1 < quoted.size(); ++i) {
     if (quoted[i] == '\\' && quoted[++i] != '\\' && quoted[i] != '"') {
-      throw Fault(literal.location, R"(in a string, `\` may only stand before `"` or `\`)",
+      throw Error(literal.location, R"(in a string, `\` may only stand before `"` or `\`)",
                   "separate folders with `/`, on Windows too");
     }
     text += quoted[i];

@@ -1,6 +1,6 @@
 #pragma once
 
-// The values of literals. Each reader throws a `Fault` at a malformed one.
+// The values of literals. Each reader throws an `Error` at a malformed one.
 
 #include "compiler/syntax/tree.hpp"
 #include "runtime/geometry/colour.hpp"

@@ -119,14 +119,14 @@ NodeId Lowering::definition(const Syntax& value, std::string_view name, const Sc
         key = mix_keys(key, hash_text("super"));
       }
     }
-    Site outer = std::exchange(site_, {.self = scope.self,
-                                       .name = name,
-                                       .property = is_namesake ? "" : name,
-                                       .key = key,
-                                       .whole = whole});
-    site_.is_inherited = scope.self != nullptr && scope.layer != scope.self->top;
+    Binding outer = std::exchange(binding_, {.self = scope.self,
+                                             .name = name,
+                                             .property = is_namesake ? "" : name,
+                                             .key = key,
+                                             .whole = whole});
+    binding_.is_inherited = scope.self != nullptr && scope.layer != scope.self->top;
     const NodeId node = expression(value, scope);
-    site_ = std::move(outer);
+    binding_ = std::move(outer);
     return node;
   });
 }
@@ -145,10 +145,10 @@ void Lowering::check_unused(const Names& lets, const Names& functions, const Sco
 
 void Lowering::count_step(const Location& at) {
   if (++steps_ > step_limit) {
-    throw Fault(at, fmt::format("these rules expand to more than {} steps", step_limit));
+    throw Error(at, fmt::format("these rules expand to more than {} steps", step_limit));
   }
   if (depth_ + static_cast<int>(in_progress_.size()) > depth_limit) {
-    throw Fault(at, fmt::format("this value is more than {} steps deep", depth_limit));
+    throw Error(at, fmt::format("this value is more than {} steps deep", depth_limit));
   }
 }
 
@@ -156,12 +156,12 @@ NodeId Lowering::report(Diagnostic diagnostic) {
   const Location at = diagnostic.location;
   if (!reported_.emplace(at.source, at.begin, diagnostic.message).second) return invalid;
   if (reported_.size() > mistake_limit)
-    throw Fault(at, "too many mistakes; the rest are not shown");
+    throw Error(at, "too many mistakes; the rest are not shown");
 
-  std::vector<Note> causes(site_.calls.rbegin(), site_.calls.rend());
-  if (site_.is_inherited) {
-    causes.push_back(
-        {site_.self->rule->location, fmt::format("as inherited by `{}`", site_.self->rule->name)});
+  std::vector<Note> causes(binding_.calls.rbegin(), binding_.calls.rend());
+  if (binding_.is_inherited) {
+    causes.push_back({binding_.self->rule->location,
+                      fmt::format("as inherited by `{}`", binding_.self->rule->name)});
   }
   const auto cause = std::ranges::find_if(causes, [](const Note& note) {
     return note.location.source != nullptr && !note.location.source->shipped;

@@ -27,7 +27,7 @@ class Lowering {
   static constexpr NodeId invalid = GraphBuilder::invalid;
 
   /// The property or `let` whose expression is being lowered.
-  struct Site {
+  struct Binding {
     Instance* self = nullptr;
     std::string_view name = {};
     std::string_view property = {};  ///< The name, unless it only happens to be a built-in's too.
@@ -120,7 +120,7 @@ class Lowering {
                        const Location& at);
   NodeId call_operator(std::string_view name, const Arguments& arguments, const Location& at);
   NodeId fallback(const Parameter& parameter, const Location& at);
-  NodeId draw(const Location& at);
+  NodeId random_key(const Location& at);
   Argument argument(const Syntax& syntax, NodeId node, const Syntax* name = nullptr);
 
   Program& program_;
@@ -141,7 +141,7 @@ class Lowering {
   std::map<std::tuple<const Syntax*, const Source*, std::uint32_t, int>, const Constraint*>
       constraints_;
 
-  Site site_;
+  Binding binding_;
   Finished finished_;  ///< What belongs to no rule.
   std::vector<std::pair<Subject, std::string_view>> in_progress_;
   std::set<const Syntax*> called_;

@@ -55,7 +55,7 @@ std::vector<const Module*> Modules::all_shipped() {
 
 const Module* Modules::known(const std::string& key, const Location& asked_at) const {
   if (loading_.size() > import_depth_limit) {
-    throw Fault(asked_at, fmt::format("imports are nested more than {} deep", import_depth_limit));
+    throw Error(asked_at, fmt::format("imports are nested more than {} deep", import_depth_limit));
   }
   const auto found = modules_.find(key);
   if (found == modules_.end()) return nullptr;
@@ -63,7 +63,7 @@ const Module* Modules::known(const std::string& key, const Location& asked_at) c
   if (step == loading_.end()) return &found->second;
   std::string cycle;
   for (; step != loading_.end(); ++step) cycle += (*step)->source().name + " -> ";
-  throw Fault(asked_at, fmt::format("import cycle: {}{}", cycle, found->second.source().name),
+  throw Error(asked_at, fmt::format("import cycle: {}{}", cycle, found->second.source().name),
               "move what they share into a file of its own");
 }
 
@@ -139,7 +139,7 @@ const Module& Modules::find_import(const Syntax& literal) {
   for (const ShippedFile& file : shipped_files()) {
     if (file.name.starts_with("rules/")) libraries.push_back(fs::path(file.name).stem());
   }
-  throw Fault(
+  throw Error(
       literal.location,
       fmt::format("there is no library `{}` in an -I folder or among the shipped ones", name),
       fs::exists(beside, absent) ? fmt::format("for the file beside this one, write \"./{}\"", name)
@@ -156,10 +156,10 @@ void Modules::add_import(Module& module, const Syntax& item) {
         for (const auto& [name, defined] : *names) module.imported.emplace(name, &imported);
       }
     } else if (!module.aliases.emplace(item[1].text(), &imported).second) {
-      throw Fault(item[1].location, fmt::format("two imports are named `{}`", item[1].text()));
+      throw Error(item[1].location, fmt::format("two imports are named `{}`", item[1].text()));
     }
-  } catch (const Fault& fault) {
-    diagnostics_.push_back(fault.diagnostic);
+  } catch (const Error& error) {
+    diagnostics_.push_back(error.diagnostic);
     module.has_gaps = true;
   }
 }

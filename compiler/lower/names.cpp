@@ -13,7 +13,7 @@ Scope Lowering::with_local(Scope scope, std::string_view name, NodeId node) {
 
 NodeId Lowering::name(const Syntax& name, const Scope& scope) {
   // In `width = width`, the second is the one further out, if there is one.
-  if (scope.self != nullptr && scope.self == site_.self && name.text() == site_.name) {
+  if (scope.self != nullptr && scope.self == binding_.self && name.text() == binding_.name) {
     if (const auto found = find_value(name, scope, Skip::own_rule)) return *found;
   }
   if (const auto found = find_value(name, scope)) return *found;

@@ -39,15 +39,15 @@ NodeId Lowering::property(Instance& self, const Declaration& inherited, const Lo
     const Syntax& syntax = *layer.values.at(name);
     if (layer.owner != &self && is_plain(syntax) && is_plain((*declaration.param)[3]))
       return property(*layer.owner, declaration, used_at);
-    Site outer = std::exchange(site_, {.self = &self});
-    site_.is_inherited = &layer != self.top;
+    Binding outer = std::exchange(binding_, {.self = &self});
+    binding_.is_inherited = &layer != self.top;
     NodeId value = definition(syntax, name, layer.scope_for(self), used_at, is_whole(declaration));
     const Type type = declared_type(declaration);
     value = type.is_invalid() ? invalid
                               : expect(argument(syntax, value), type, fmt::format("`{}`", name));
     value = constrain(value, self, declaration, syntax.location);
     if (declaration.layer->is_kind) value = check_inputs(value, *self.rule, name, syntax.location);
-    site_ = std::move(outer);
+    binding_ = std::move(outer);
     return graph_.widen(value, type);
   });
 }
@@ -94,7 +94,7 @@ NodeId Lowering::constrain(NodeId value, Instance& self, const Declaration& decl
   const NodeId rule = graph_.constant({Base::any}, Value::of(constraint));
   const NodeId checked = graph_.call("<within>", {value, rule, bounds}, type, at);
   // A bound that constants break is a mistake even if nothing reads the property.
-  if (const Diagnostic* fault = graph_.certain_fault(checked)) return report(*fault);
+  if (const Diagnostic* error = graph_.certain_error(checked)) return report(*error);
   return checked;
 }
 

@@ -17,7 +17,7 @@ NodeId Lowering::named_rule(const Export& declared, const Location& used_at) {
                     suggest(item[0].text(), {kind_names.begin(), kind_names.end()}));
     }
     const Scope file{declared.module};
-    Site outer = std::exchange(site_, {});
+    Binding outer = std::exchange(binding_, {});
     NodeId base = root_rule(*kind);
     if (item[2].text() == name) {
       // `road Rural : Rural` builds on the imported rule that it hides.
@@ -26,7 +26,7 @@ NodeId Lowering::named_rule(const Export& declared, const Location& used_at) {
     } else if (item[2].is_given()) {
       base = expression(item[2], file);
     }
-    site_ = std::move(outer);
+    binding_ = std::move(outer);
     const Instance* parent = instance_of(base, item[2]);
     if (parent == nullptr) return invalid;
     if (parent->rule->kind != *kind) {
@@ -63,24 +63,25 @@ NodeId Lowering::nested_rule(const Syntax& syntax, const Scope& scope) {
   }
   const Instance* parent = instance_of(kind ? root_rule(*kind) : apart(head, scope), head);
   if (parent == nullptr) return invalid;
-  for (const Instance* around = site_.self; around != nullptr; around = around->creator) {
+  for (const Instance* around = binding_.self; around != nullptr; around = around->creator) {
     if (around->top->body == &syntax[1])
       return report(head.location, "this rule would contain itself for ever");
   }
 
   const Rule& base = *parent->rule;
-  std::string identity = fmt::format(
-      "{}.{}:{}", site_.self != nullptr ? site_.self->rule->identity : "", site_.name, base.name);
+  std::string identity =
+      fmt::format("{}.{}:{}", binding_.self != nullptr ? binding_.self->rule->identity : "",
+                  binding_.name, base.name);
   // Twins in one property are told apart by their order. Scatters need not be: their spots are
   // keyed by species, so one can be added anywhere in a list.
   if (const int twins = identity_counts_[identity]++; twins > 0 && base.kind != Kind::scatter) {
     identity += fmt::format("#{}", twins);
   }
-  const bool is_users = !head.location.source->shipped || site_.self == nullptr;
-  const Location location = is_users ? head.location : site_.self->rule->location;
+  const bool is_users = !head.location.source->shipped || binding_.self == nullptr;
+  const Location location = is_users ? head.location : binding_.self->rule->location;
   const NodeId node =
       instantiate({base.kind, base.name, identity, location}, parent, syntax[1], scope);
-  instances_.back().creator = site_.self;
+  instances_.back().creator = binding_.self;
   return node;
 }
 
@@ -103,7 +104,7 @@ NodeId Lowering::instantiate(Rule rule, const Instance* parent, const Syntax& bo
        above != nullptr && !above->is_kind; above = above->parent)
     ++ancestors;
   if (ancestors > nesting_limit)
-    throw Fault(rule.location, fmt::format("this rule has more than {} ancestors", nesting_limit));
+    throw Error(rule.location, fmt::format("this rule has more than {} ancestors", nesting_limit));
   Rule& kept = program_.rules.emplace_back(std::move(rule));
   Layer& layer = layers_.emplace_back();
   Instance& instance = instances_.emplace_back(Instance{&kept, &layer, nullptr});
@@ -181,8 +182,8 @@ void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const 
 Property Lowering::lowered(Instance& instance, const Declaration& declaration) {
   const Location& rule = instance.rule->location;
   const NodeId node = property(instance, declaration, rule);
-  if (const Diagnostic* fault = graph_.certain_fault(node)) {
-    Diagnostic located = *fault;
+  if (const Diagnostic* error = graph_.certain_error(node)) {
+    Diagnostic located = *error;
     blame(located, rule);
     report(std::move(located));
   }

@@ -91,11 +91,11 @@ struct Recover : Custom<Recover<Rules...>> {
     const char* begin = in.current();
     try {
       return attempt<Rules...>(in, reader);
-    } catch (const Fault& fault) {
-      reader.report(fault);
+    } catch (const Error& error) {
+      reader.report(error);
       reader.mode = mode;
       reader.stack.resize(mark);
-      in.iterator() = reader.end_of_item(begin, fault.diagnostic.location);
+      in.iterator() = reader.end_of_item(begin, error.diagnostic.location);
       reader.reduce(Tag::broken, mark, begin, in.current());
       return true;
     }

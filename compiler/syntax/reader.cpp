@@ -98,7 +98,7 @@ void Reader::keep_comment(const char* begin, const char* end) {
   if (comments_.empty() || comments_.back().begin < comment.begin) comments_.push_back(comment);
 }
 
-Fault Reader::expected(std::string_view what, const char* at) const {
+Error Reader::expected(std::string_view what, const char* at) const {
   const std::string_view text = source_.text;
   std::string_view before = text.substr(0, locate(at, at).begin);
   const std::string_view rest = after_blanks(text.substr(before.size()), blanks);
@@ -124,15 +124,15 @@ Fault Reader::expected(std::string_view what, const char* at) const {
           fmt::format("expected {}, but found `{}`", what, found), hint_for(before, rest)};
 }
 
-Fault Reader::too_deep(const char* at) const {
+Error Reader::too_deep(const char* at) const {
   return {locate(at, at), fmt::format("this is nested more than {} deep", nesting_limit),
           "name its pieces with `let`"};
 }
 
-void Reader::report(const Fault& fault) {
+void Reader::report(const Error& error) {
   // Each unclosed bracket around a mistake would report the same place again.
-  if (diagnostics_.empty() || diagnostics_.back().location != fault.diagnostic.location) {
-    diagnostics_.push_back(fault.diagnostic);
+  if (diagnostics_.empty() || diagnostics_.back().location != error.diagnostic.location) {
+    diagnostics_.push_back(error.diagnostic);
   }
 }
 

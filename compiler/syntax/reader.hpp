@@ -19,9 +19,9 @@ class Reader {
   void reduce(Tag tag, std::size_t first, const char* begin, const char* end);
   void keep_comment(const char* begin, const char* end);
 
-  [[nodiscard]] Fault expected(std::string_view what, const char* at) const;
-  [[nodiscard]] Fault too_deep(const char* at) const;
-  void report(const Fault& fault);
+  [[nodiscard]] Error expected(std::string_view what, const char* at) const;
+  [[nodiscard]] Error too_deep(const char* at) const;
+  void report(const Error& error);
 
   /// Where to go on reading after a mistake in the item that starts at `begin`.
   [[nodiscard]] const char* end_of_item(const char* begin, const Location& mistake) const;

@@ -26,7 +26,7 @@ std::vector<double> sample_tile(const Program& program, std::uint64_t seed, cons
       const Column column = kernel.column(rule, property);
       for (std::size_t i = 0; i < side; ++i)
         values[row * side + i] = column[i].is_none() ? 0 : column[i].number();
-    } catch (const Fault&) {
+    } catch (const Error&) {
       failures[row] = std::current_exception();
     }
   };

@@ -12,7 +12,7 @@
 namespace wayside {
 
 /// One thread's memory, reused from chunk to chunk.
-struct Workbench {
+struct Scratch {
   Arena arena;
   MeshSet meshes;
   MeshSet shared_meshes;

@@ -73,8 +73,8 @@ void Materials::evaluate(Entry& entry) const {
   Arena arena;
   Kernel kernel(program_, {arena}, seed_);
   entry.name = rule.name;
-  entry.colour = to_light(kernel.get<Colour>(rule, "colour"));
-  entry.glow = to_light(kernel.get<Colour>(rule, "glow"));
+  entry.colour = to_linear(kernel.get<Colour>(rule, "colour"));
+  entry.glow = to_linear(kernel.get<Colour>(rule, "glow"));
   entry.roughness = kernel.get<double>(rule, "roughness");
   entry.metallic = kernel.get<double>(rule, "metallic");
   entry.double_sided = kernel.get<bool>(rule, "double_sided");

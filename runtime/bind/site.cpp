@@ -48,7 +48,7 @@ Land gorge_for(Job& job, const Rule& rule) {
     for (int column = 0; column < gorge.columns; ++column) {
       const double inside = length / 2 + 6 - std::abs(column * cell - width / 2);
       gorge.heights.push_back(
-          static_cast<float>(-depth * ease(inside / std::min(depth + 8, length / 2))));
+          static_cast<float>(-depth * smoothstep(inside / std::min(depth + 8, length / 2))));
     }
   }
   return land_of(job, *job.program.plain.at(Kind::terrain), std::move(gorge));
@@ -68,7 +68,7 @@ void lay_out_bridges(Job& job, const Rule& rule, Site& site) {
 
 std::optional<Land> land_for(Job& job, const Rule& rule, RoadFiles& roads) {
   if (job.options.count > specimen_limit)
-    throw Problem(fmt::format("--count is at most {} for a road or a bridge", specimen_limit));
+    throw Error(fmt::format("--count is at most {} for a road or a bridge", specimen_limit));
   if (rule.kind == Kind::bridge) return gorge_for(job, rule);
   Arena arena;
   const Rule* terrain = rule.kind == Kind::world
@@ -84,7 +84,7 @@ void read_world(Job& job, const Rule& rule, Site& site) {
   for (const Value scatter : kernel.get<List>(rule, "scatter"))
     site.scatters.push_back(scatter.as<const Rule*>());
   if (!site.land && !site.scatters.empty()) {
-    throw Fault(rule.location_of("scatter"), "a scatter needs a terrain, which says where it ends",
+    throw Error(rule.location_of("scatter"), "a scatter needs a terrain, which says where it ends",
                 "level ground is `terrain = terrain { size = [100m, 100m] }`");
   }
   // Towns grow from the drawn roads, wherever in the list those are.
@@ -103,7 +103,7 @@ void read_world(Job& job, const Rule& rule, Site& site) {
   site.has_town = !towns.empty();
   if (site.has_town) job.end_stage("streets");
   if (!site.land && site.roads.all().empty())
-    throw Fault(rule.location,
+    throw Error(rule.location,
                 "this world has no terrain and no roads, so there is nothing to build");
 }
 

@@ -22,7 +22,7 @@ std::vector<const Rule*> buildable_rules(const Program& program) {
   constexpr std::string_view buildable = "world, terrain, flower, road or bridge";
   if (const Rule* rule = program.requested) {
     if (is_buildable(rule)) return {rule};
-    throw Fault(rule->location, fmt::format("a {} does not build alone; only a {} does",
+    throw Error(rule->location, fmt::format("a {} does not build alone; only a {} does",
                                             name_of(rule->kind), buildable));
   }
   std::vector<const Rule*> candidates;
@@ -31,7 +31,7 @@ std::vector<const Rule*> buildable_rules(const Program& program) {
   if (candidates.empty())
     std::ranges::copy_if(program.declared, std::back_inserter(candidates), is_buildable);
   if (candidates.empty())
-    throw Fault({program.source}, fmt::format("this file has no {} to build", buildable));
+    throw Error({program.source}, fmt::format("this file has no {} to build", buildable));
   return candidates;
 }
 
@@ -40,7 +40,7 @@ const Rule& rule_to_build(const Program& program) {
   if (candidates.size() == 1) return *candidates.front();
   std::vector<std::string_view> names;
   for (const Rule* rule : candidates) names.push_back(rule->name);
-  throw Fault(candidates.front()->location, "this file has several rules to build",
+  throw Error(candidates.front()->location, "this file has several rules to build",
               fmt::format("name one after the file: {}", fmt::join(names, ", ")));
 }
 
@@ -54,7 +54,7 @@ BuildReport build(const Program& program, const Rule& rule, const BuildOptions& 
                   "for one file, end its name in .glb"));
     }
     Output output(options.output, options.force, options.depfile);
-    if (options.shard && !output.is_folder()) throw Problem("a shard is a folder, not one .glb");
+    if (options.shard && !output.is_folder()) throw Error("a shard is a folder, not one .glb");
     return build_into(output, program, rule, options, sources, warnings);
   });
 }
@@ -69,7 +69,7 @@ BuildReport build_into(Sink& sink, const Program& program, const Rule& rule,
   tbb::task_arena(threads).execute([&] {
     blaming(rule.location, [&] {
       if (options.count != 1 && (rule.kind == Kind::world || rule.kind == Kind::terrain)) {
-        throw Problem(
+        throw Error(
             fmt::format("--count is for a flower, road or bridge; for another {} use --seed",
                         name_of(rule.kind)));
       }

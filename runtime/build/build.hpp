@@ -14,7 +14,7 @@ std::vector<const Rule*> buildable_rules(const Program& program);
 /// The only one of those.
 const Rule& rule_to_build(const Program& program);
 
-/// Builds a rule and writes it. Throws a `Fault`, and then has changed no file.
+/// Builds a rule and writes it. Throws an `Error`, and then has changed no file.
 BuildReport build(const Program& program, const Rule& rule, const BuildOptions& options,
                   Sources& sources, Diagnostics& warnings);
 

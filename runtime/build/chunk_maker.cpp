@@ -23,7 +23,7 @@ class WatchedGround final : public Ground {
   [[nodiscard]] double distance_to_road_below(const Vec3& point, double reach) const override {
     constexpr double pad_overhang = 20;  // metres beyond its road's bounds
     const double distance = ground_.distance_to_road_below(point, reach);
-    is_within &= horizon_.roads.contains(box_around(plan(point), distance + pad_overhang));
+    is_within &= horizon_.roads.contains(box_around(xy(point), distance + pad_overhang));
     return distance;
   }
 
@@ -59,39 +59,39 @@ void ChunkMaker::shape_heights(const ChunkPlan& square, std::vector<float>& heig
 }
 
 void ChunkMaker::add_terrain(const ChunkPlan& square, const Ground& ground,
-                             Workbench& bench) const {
+                             Scratch& scratch) const {
   const Land& land = *site_.land;
   const bool needs_tiles = land.has_mesh || !scatters_.empty();
   const bool has_heights_in_tile = heightmap_ != nullptr && needs_tiles && !heightmaps_earthworks_;
-  if (heightmap_ != nullptr && !has_heights_in_tile) shape_heights(square, bench.heights);
+  if (heightmap_ != nullptr && !has_heights_in_tile) shape_heights(square, scratch.heights);
   if (!needs_tiles) return;
   thread_local Tile tile;
   for (const Eigen::Vector2i& place : square.tiles) {
     tile.shape(earthworks_, place.x(), place.y());
-    if (has_heights_in_tile) heightmap_->copy_part(square, tile, bench.heights);
+    if (has_heights_in_tile) heightmap_->copy_part(square, tile, scratch.heights);
     tile.simplify(land.has_mesh ? land.tolerance : 0);
     if (land.has_mesh)
-      tile.add_to(bench.meshes[{"terrain", land.rule->name, land.material}], land.colours);
+      tile.add_to(scratch.meshes[{"terrain", land.rule->name, land.material}], land.colours);
     for (const Scatter& scatter : scatters_)
-      scatter.plant(tile.area(), tile, earthworks_, ground, bench);
+      scatter.plant(tile.area(), tile, earthworks_, ground, scratch);
   }
 }
 
-bool ChunkMaker::fill(const ChunkPlan& square, const Horizon& horizon, Workbench& bench) const {
+bool ChunkMaker::fill(const ChunkPlan& square, const Horizon& horizon, Scratch& scratch) const {
   const Vec2 centre = square.area.center();
   const Vec3 origin =
       raised(centre, site_.land ? site_.land->field.height_at(centre) : 0).array().round();
-  bench.chunk.reset(fmt::format("chunk_{}_{}", square.column, square.row), origin);
-  bench.meshes.reset(origin);
+  scratch.chunk.reset(fmt::format("chunk_{}_{}", square.column, square.row), origin);
+  scratch.meshes.reset(origin);
   const WatchedGround ground(earthworks_, horizon);
-  if (site_.land) add_terrain(square, ground, bench);
+  if (site_.land) add_terrain(square, ground, scratch);
 
-  PartWriter writer(job_, bench);
-  Roadside roadside(job_, site_, network_, index_, earthworks_, ground, bench, writer);
+  PartWriter writer(job_, scratch);
+  Roadside roadside(job_, site_, network_, index_, earthworks_, ground, scratch, writer);
   for (const auto& [stretch, interval] : square.paving)
-    add_stretch(network_, *stretch, interval, earthworks_, bench.meshes);
+    add_stretch(network_, *stretch, interval, earthworks_, scratch.meshes);
   for (const Junction* junction : square.junctions) {
-    add_junction(*junction, network_.roads, earthworks_, bench.meshes);
+    add_junction(*junction, network_.roads, earthworks_, scratch.meshes);
     roadside.add_junction(*junction);
   }
   for (const Stretch* span : square.spans) {
@@ -101,7 +101,7 @@ bool ChunkMaker::fill(const ChunkPlan& square, const Horizon& horizon, Workbench
   for (const auto& [stretch, interval] : square.props)
     roadside.add_props(network_.roads[stretch->road], interval);
   for (const FieldMark& mark : site_.field_marks) {
-    if (square.area.contains(mark.position)) add_field_mark(mark, ground, bench.meshes);
+    if (square.area.contains(mark.position)) add_field_mark(mark, ground, scratch.meshes);
   }
   writer.finish(earthworks_);
   return ground.is_within;

@@ -15,12 +15,12 @@ class ChunkMaker {
              std::vector<Pad> pads, int refinement, const EngineHeightmap* heightmap);
 
   /// False if a rule looked beyond the horizon.
-  bool fill(const ChunkPlan& square, const Horizon& horizon, Workbench& bench) const;
+  bool fill(const ChunkPlan& square, const Horizon& horizon, Scratch& scratch) const;
   /// Only the chunk's part of the heightmap.
   void shape_heights(const ChunkPlan& square, std::vector<float>& heights) const;
 
  private:
-  void add_terrain(const ChunkPlan& square, const Ground& ground, Workbench& bench) const;
+  void add_terrain(const ChunkPlan& square, const Ground& ground, Scratch& scratch) const;
 
   const Job& job_;
   const Site& site_;

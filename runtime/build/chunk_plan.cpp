@@ -99,7 +99,7 @@ std::vector<ChunkPlan> plan_chunks(const Network& network, const Lattice* terrai
     }
   }
   for (const Junction& junction : network.junctions)
-    squares.around(plan(junction.centre)).junctions.push_back(&junction);
+    squares.around(xy(junction.centre)).junctions.push_back(&junction);
   return squares.take();
 }
 

@@ -63,25 +63,26 @@ void ChunkWriter::note(std::size_t number, const ChunkContents& contents,
   if (job_.options.on_progress) job_.options.on_progress(++done_, job_.report.chunks);
 }
 
-void ChunkWriter::make(const std::function<Outcome(std::size_t, Workbench&)>& fill) {
+void ChunkWriter::make(const std::function<Outcome(std::size_t, Scratch&)>& fill) {
   const std::size_t count = lacking_.size();
   std::vector<Outcome> outcomes(count);
   std::vector<std::exception_ptr> failures(count);
   std::atomic<std::size_t> next = 0;
   const auto work = [&](std::size_t /*worker*/) {
-    Workbench bench;
+    Scratch scratch;
     for (std::size_t i = next++; i < count; i = next++) try {
         const std::size_t number = lacking_[i];
-        bench.arena.reset();
-        bench.heights.clear();
-        outcomes[i] = fill(number, bench);
+        scratch.arena.reset();
+        scratch.heights.clear();
+        outcomes[i] = fill(number, scratch);
         if (outcomes[i] == not_made) continue;
-        bench.chunk.fit_to(*job_.options.target, job_.options.lods.has_value());
-        job_.sink.add_chunk(number, bench.chunk);
-        note(number, bench.chunk.contents(), bench.heights);
+        scratch.chunk.fit_to(*job_.options.target, job_.options.lods.has_value());
+        job_.sink.add_chunk(number, scratch.chunk);
+        note(number, scratch.chunk.contents(), scratch.heights);
         if (!store_ || outcomes[i] != made) continue;
-        store_->store(keys_[number], bench.chunk, bench.heights);
-        if (!bench.chunk.contents().meshes.empty()) names_[number] = bench.chunk.contents().name;
+        store_->store(keys_[number], scratch.chunk, scratch.heights);
+        if (!scratch.chunk.contents().meshes.empty())
+          names_[number] = scratch.chunk.contents().name;
       } catch (...) {
         failures[i] = std::current_exception();
         next = count;
@@ -100,7 +101,7 @@ void ChunkWriter::make(const std::function<Outcome(std::size_t, Workbench&)>& fi
 
 void ChunkWriter::commit(Summary summary) {
   if (job_.options.warnings_are_errors && !job_.warnings.empty())
-    throw Fault({}, "nothing was written, since warnings count as errors");
+    throw Error("nothing was written, since warnings count as errors");
   if (job_.options.before_commit) job_.options.before_commit();
   summary.target = job_.options.target->name;
   summary.shard = job_.options.shard;

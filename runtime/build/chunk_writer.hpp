@@ -22,9 +22,9 @@ class ChunkWriter {
     made_from_afar,  ///< From more than its key covers, so that it cannot be cached.
     not_made,        ///< It stays lacking.
   };
-  /// Calls `fill(number, bench)` for each of those, in parallel, and writes `bench.chunk`. Of
+  /// Calls `fill(number, scratch)` for each of those, in parallel, and writes `scratch.chunk`. Of
   /// several faults, that of the first chunk is thrown, whatever the number of threads.
-  void make(const std::function<Outcome(std::size_t, Workbench&)>& fill);
+  void make(const std::function<Outcome(std::size_t, Scratch&)>& fill);
 
   void commit(Summary summary);
 

@@ -19,13 +19,13 @@ Lattice lattice_for(const Job& job, const Land& land) {
     const Eigen::Array2i samples = (size.array() / cell - 1e-6).ceil().cast<int>() + 1;
     return {own.origin, Vec2::Constant(cell), samples.x(), samples.y()};
   }
-  const int wished = std::max(own.columns, own.rows);
-  const int side = *std::lower_bound(target.sides.begin(), target.sides.end() - 1, wished);
-  if (side < 0.9 * wished) {
+  const int wanted = std::max(own.columns, own.rows);
+  const int side = *std::lower_bound(target.sides.begin(), target.sides.end() - 1, wanted);
+  if (side < 0.9 * wanted) {
     job.warn(land.rule->location,
              fmt::format(
                  "a heightmap for {} has at most {} samples a side, so this one of {} loses detail",
-                 target.name, side, wished),
+                 target.name, side, wanted),
              "to keep it, build the terrain in parts, with `area`");
   }
   return side == own.columns && side == own.rows

@@ -14,10 +14,10 @@ constexpr std::size_t flowers_per_chunk = 64;
 
 /// Room for the widest of the first few variants, whose number does not depend on the count.
 double pitch_of(const Job& job, const Rule& species) {
-  constexpr std::size_t sample = 8;
+  constexpr std::size_t first_few = 8;
   Arena arena;
   float radius = 0;
-  grow_variants(job, species, 0, sample, arena,
+  grow_variants(job, species, 0, first_few, arena,
                 [&](std::size_t /*variant*/, const Variant& variant) {
                   for (const LabelledMesh& part : variant.levels.front()) {
                     for (const Float3& at : part.mesh.positions)
@@ -46,15 +46,16 @@ void build_flower_bed(Job& job, const Rule& species) {
     for (std::size_t chunk = 0; chunk < chunks; ++chunk) keys.push_back(mix_keys(bed, chunk));
   }
   ChunkWriter writer(job, chunks, std::move(keys));
-  writer.make([&](std::size_t chunk, Workbench& bench) {
+  writer.make([&](std::size_t chunk, Scratch& scratch) {
     const std::size_t first = chunk * flowers_per_chunk;
-    bench.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
-    grow_variants(
-        job, species, job.options.first + first, std::min(flowers_per_chunk, count - first),
-        bench.arena, [&](std::size_t number, const Variant& variant) {
-          bench.chunk.place(variant.add_to(bench.chunk), {place_of(number - job.options.first)});
-          if (number == job.options.first) summary.focus = variant.heads;
-        });
+    scratch.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
+    grow_variants(job, species, job.options.first + first,
+                  std::min(flowers_per_chunk, count - first), scratch.arena,
+                  [&](std::size_t number, const Variant& variant) {
+                    scratch.chunk.place(variant.add_to(scratch.chunk),
+                                        {place_of(number - job.options.first)});
+                    if (number == job.options.first) summary.focus = variant.heads;
+                  });
     return ChunkWriter::made;
   });
   job.end_stage("chunks");

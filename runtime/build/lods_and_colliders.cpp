@@ -22,7 +22,7 @@ Indices take_near_roads(const Mesh& mesh, const Earthworks& earthworks, Indices&
   for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
     Box2 box;
     for (const std::uint32_t index : std::span(corner, 3))
-      box.extend(plan(mesh.origin + map_from_gltf(mesh.positions[index])));
+      box.extend(xy(mesh.origin + map_from_gltf(mesh.positions[index])));
     earthworks.find_pads(box, pads);
     Indices& list = pads.empty() ? rest : near;
     list.insert(list.end(), corner, corner + 3);
@@ -32,8 +32,8 @@ Indices take_near_roads(const Mesh& mesh, const Earthworks& earthworks, Indices&
 
 }  // namespace
 
-void add_stand_ins(const Job& job, const LabelledMesh& mesh, int number,
-                   const Earthworks& earthworks, Chunk& chunk) {
+void add_lods_and_colliders(const Job& job, const LabelledMesh& mesh, int number,
+                            const Earthworks& earthworks, Chunk& chunk) {
   const std::string_view role = mesh.label.role;
   if (const std::string_view suffix = job.options.target->collider_suffix;
       !suffix.empty() && std::ranges::count(solid_roles, role) > 0)

@@ -7,7 +7,7 @@ namespace wayside {
 
 /// Gives a chunk the collider and the lower levels of detail that the build wants for a mesh, which
 /// is there already under `number`.
-void add_stand_ins(const Job& job, const LabelledMesh& mesh, int number,
-                   const Earthworks& earthworks, Chunk& chunk);
+void add_lods_and_colliders(const Job& job, const LabelledMesh& mesh, int number,
+                            const Earthworks& earthworks, Chunk& chunk);
 
 }  // namespace wayside

@@ -11,7 +11,7 @@ std::size_t PartWriter::add(const Shape& parts, std::string_view rule, const Tra
   traffic_ = traffic;
   triangles_ = 0;
   std::vector<Copy> copies;
-  add(parts, {}, bench_.meshes, copies);
+  add(parts, {}, scratch_.meshes, copies);
   traffic_ = nullptr;
   for (const Copy& copy : copies) place(copy, {});
   return triangles_;
@@ -50,7 +50,7 @@ void PartWriter::place(const Copy& copy, const Placement& around) {
       prototypes_.try_emplace({placed.parts, rule_, finish.role, finish.material_rule});
   Prototype& prototype = entry->second;
   if (is_new) {
-    MeshSet& meshes = bench_.shared_meshes;
+    MeshSet& meshes = scratch_.shared_meshes;
     meshes.reset(Vec3::Zero());
     add(*placed.parts, finish, meshes, prototype.copies);
     std::map<std::string_view, std::vector<const LabelledMesh*>> by_role;
@@ -59,25 +59,25 @@ void PartWriter::place(const Copy& copy, const Placement& around) {
   }
   const Vec3& at = placed.at->position;
   const Placement placement{
-      around.position + raised(rotated(plan(at), direction(around.turn)), at.z()),
+      around.position + raised(rotated(xy(at), direction(around.turn)), at.z()),
       around.turn + turn_between(Vec2::UnitY(), placed.at->heading)};
-  for (const int mesh : prototype.meshes) bench_.chunk.place(mesh, placement);
+  for (const int mesh : prototype.meshes) scratch_.chunk.place(mesh, placement);
   for (const Copy& inner : prototype.copies) place(inner, placement);
 }
 
 int PartWriter::add_mesh(std::span<const LabelledMesh* const> parts) {
   for (const LabelledMesh* part : parts) job_.materials.load(part->label.material);
   const Label& label = parts.front()->label;
-  return bench_.chunk.add_mesh(
+  return scratch_.chunk.add_mesh(
       fmt::format("{} {} {}", label.rule, label.role, label.material->name), parts);
 }
 
 void PartWriter::finish(const Earthworks& earthworks) {
-  for (const LabelledMesh* mesh : bench_.meshes.meshes()) {
+  for (const LabelledMesh* mesh : scratch_.meshes.meshes()) {
     if (mesh->mesh.indices.empty()) continue;
     const int number = add_mesh({&mesh, 1});
-    bench_.chunk.place(number, {bench_.chunk.origin()});
-    add_stand_ins(job_, *mesh, number, earthworks, bench_.chunk);
+    scratch_.chunk.place(number, {scratch_.chunk.origin()});
+    add_lods_and_colliders(job_, *mesh, number, earthworks, scratch_.chunk);
   }
 }
 

@@ -6,21 +6,21 @@
 
 namespace wayside {
 
-/// Turns parts into triangles in a workbench's meshes, and those into its chunk.
+/// Turns parts into triangles in a scratch's meshes, and those into its chunk.
 class PartWriter {
  public:
-  PartWriter(const Job& job, Workbench& bench) : job_(job), bench_(bench) {}
+  PartWriter(const Job& job, Scratch& scratch) : job_(job), scratch_(scratch) {}
 
   /// Leaves out what would stand in the way of the `traffic`. Returns how many triangles it made.
   std::size_t add(const Shape& parts, std::string_view rule, const Traffic* traffic = nullptr);
 
-  /// Frees the workbench's arena, so that memory follows one bridge and not the chunk.
+  /// Frees the scratch's arena, so that memory follows one bridge and not the chunk.
   void recycle() {
     prototypes_.clear();
-    bench_.arena.reset();
+    scratch_.arena.reset();
   }
 
-  /// Gives the chunk one node for each of the workbench's meshes, and their stand-ins.
+  /// Gives the chunk one node for each of the scratch's meshes, and their stand-ins.
   void finish(const Earthworks& earthworks);
 
  private:
@@ -37,7 +37,7 @@ class PartWriter {
   };
 
   const Job& job_;
-  Workbench& bench_;
+  Scratch& scratch_;
   std::string_view rule_;
   const Traffic* traffic_ = nullptr;
   std::size_t triangles_ = 0;

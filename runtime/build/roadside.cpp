@@ -160,7 +160,7 @@ void Roadside::add_props(const Road& road, const Interval& interval) {
       static_cast<double>(writer_.add(kernel.get<Shape>(rule, "along"), rule.name));
   if (const double in_all = triangles * site_.roads.length_like(road) / 1000;
       in_all > triangle_limit) {
-    throw Fault(
+    throw Error(
         rule.location_of("along"),
         fmt::format(
             "along all its roads this makes about {:.0f} triangles, and the limit is {:.0f}",
@@ -190,7 +190,7 @@ void Roadside::add_junction(const Junction& junction) {
     const std::vector<EdgePoint> edge = edge_along(junction.kerbs[kerb], junction, network_.roads);
     return Path::of(edge.size(), arena_, [&](std::size_t i) {
       const Vec3 position = edge[i].outer_side();
-      return Point{position, -right_of(plan(edge[i].outward).normalized()), edge[i].distance,
+      return Point{position, -right_of(xy(edge[i].outward).normalized()), edge[i].distance,
                    position.z()};
     });
   });

@@ -10,15 +10,15 @@ namespace wayside {
 class Roadside {
  public:
   Roadside(const Job& job, const Site& site, const Network& network, const NetworkIndex& index,
-           const Earthworks& earthworks, const Ground& ground, Workbench& bench, PartWriter& writer)
+           const Earthworks& earthworks, const Ground& ground, Scratch& scratch, PartWriter& writer)
       : job_(job),
         site_(site),
         network_(network),
         index_(index),
         earthworks_(earthworks),
         ground_(ground),
-        arena_(bench.arena),
-        deck_meshes_(bench.deck_meshes),
+        arena_(scratch.arena),
+        deck_meshes_(scratch.deck_meshes),
         writer_(writer) {}
 
   /// With its paving.

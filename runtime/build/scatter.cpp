@@ -10,7 +10,7 @@ constexpr std::size_t flowers_per_chunk_limit = 5'000'000;
 constexpr double paving_margin = 0.3;  // metres that stay bare beside a road
 
 /// The draws from a spot's key.
-enum SpotDraw : Key { thinning, variant, turn };
+enum SpotSample : Key { thinning, variant, turn };
 
 }  // namespace
 
@@ -18,12 +18,12 @@ enum SpotDraw : Key { thinning, variant, turn };
 class Scatter::Planter {
  public:
   Planter(const Scatter& scatter, const Tile& tile, const Earthworks& earthworks,
-          const Ground& ground, Workbench& bench)
+          const Ground& ground, Scratch& scratch)
       : scatter_(scatter),
         tile_(tile),
         earthworks_(earthworks),
         ground_(ground),
-        bench_(bench),
+        scratch_(scratch),
         meshes_(scatter.variants_.size()) {}
 
   void add(const Spot& spot) {
@@ -56,7 +56,7 @@ class Scatter::Planter {
     const Column densities = kernel.column(rule, "density");
     const Column scales = kernel.column(rule, "scale");
     for (std::size_t i = 0; i < spots_.size(); ++i) {
-      if (draw(spots_[i].key, thinning) < densities[i].number() &&
+      if (sample(spots_[i].key, thinning) < densities[i].number() &&
           wins(spots_[i], scatter_.sowings_, scatter_.spacing_) &&
           earthworks_.distance_to_road(root(i), paving_margin) >= paving_margin) {
         plant(spots_[i], root(i), scales[i].number());
@@ -80,22 +80,22 @@ class Scatter::Planter {
   }
 
   void plant(const Spot& spot, const Vec3& root, double scale) {
-    if (bench_.chunk.contents().nodes.size() > flowers_per_chunk_limit) {
-      throw Fault(
+    if (scratch_.chunk.contents().nodes.size() > flowers_per_chunk_limit) {
+      throw Error(
           scatter_.rule_.location_of("spacing"),
           fmt::format("this puts more than {} flowers in one chunk", flowers_per_chunk_limit));
     }
     const std::size_t number = spot.species * scatter_.variants_each_ +
                                mix_keys(spot.key, variant) % scatter_.variants_each_;
-    if (!meshes_[number]) meshes_[number] = scatter_.variants_[number].add_to(bench_.chunk);
-    bench_.chunk.place(*meshes_[number], {root, 2 * pi * draw(spot.key, turn), scale});
+    if (!meshes_[number]) meshes_[number] = scatter_.variants_[number].add_to(scratch_.chunk);
+    scratch_.chunk.place(*meshes_[number], {root, 2 * pi * sample(spot.key, turn), scale});
   }
 
   const Scatter& scatter_;
   const Tile& tile_;
   const Earthworks& earthworks_;
   const Ground& ground_;
-  Workbench& bench_;
+  Scratch& scratch_;
   Arena arena_;
   std::vector<Spot> spots_;
   std::vector<std::optional<int>> meshes_;  ///< Of each variant that the chunk holds so far.
@@ -114,14 +114,14 @@ Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land,
   const auto species = kernel.get<List>(rule, "species");
   const auto* weights = kernel.get<const List*>(rule, "weights");
   if (species.empty())
-    throw Fault(rule.location_of("species"), "a scatter needs at least one of `species`");
+    throw Error(rule.location_of("species"), "a scatter needs at least one of `species`");
   if (weights != nullptr && weights->size() != species.size()) {
-    throw Fault(rule.location_of("weights"), fmt::format("there are {} species, but {} weights",
+    throw Error(rule.location_of("weights"), fmt::format("there are {} species, but {} weights",
                                                          species.size(), weights->size()));
   }
   if (const double spots = land.volume() * spots_per_square / square(spacing_);
       spots > spot_limit) {
-    throw Fault(
+    throw Error(
         rule.location_of("spacing"),
         fmt::format("this spacing gives about {:.0f} places for flowers, and the limit is {:.0f}",
                     spots, spot_limit));
@@ -149,8 +149,8 @@ Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land,
 bool Scatter::sows(Key key) const { return std::ranges::count(sowings_, key, &Sowing::key) > 0; }
 
 void Scatter::plant(const Box2& area, const Tile& tile, const Earthworks& earthworks,
-                    const Ground& ground, Workbench& bench) const {
-  Planter planter(*this, tile, earthworks, ground, bench);
+                    const Ground& ground, Scratch& scratch) const {
+  Planter planter(*this, tile, earthworks, ground, scratch);
   each_spot(sowings_, spacing_, area, [&](const Spot& spot) { planter.add(spot); });
   planter.flush();
 }

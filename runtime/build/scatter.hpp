@@ -12,10 +12,10 @@ class Scatter {
   /// `earlier` are the scatters before it in the world's list.
   Scatter(const Job& job, const Rule& rule, const Box2& land, std::span<const Scatter> earlier);
 
-  /// Plants an area of a tile, and adds the flowers to the workbench's chunk. Formulas see
+  /// Plants an area of a tile, and adds the flowers to the scratch's chunk. Formulas see
   /// `ground`.
   void plant(const Box2& area, const Tile& tile, const Earthworks& earthworks, const Ground& ground,
-             Workbench& bench) const;
+             Scratch& scratch) const;
 
  private:
   class Planter;

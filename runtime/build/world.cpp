@@ -132,10 +132,10 @@ class WorldBuilder {
   }
 
   void make_chunks(ChunkWriter& writer, bool has_all_roads) const {
-    writer.make([&](std::size_t number, Workbench& bench) {
+    writer.make([&](std::size_t number, Scratch& scratch) {
       try {
-        if (maker_->fill(squares_[number], horizons_[number], bench)) return ChunkWriter::made;
-      } catch (const Fault&) {
+        if (maker_->fill(squares_[number], horizons_[number], scratch)) return ChunkWriter::made;
+      } catch (const Error&) {
         // It may come of the roads that are missing.
         if (has_all_roads) throw;
       }

@@ -19,15 +19,15 @@ void add_florets(const Core& core, Mesh& mesh) {
     const double share = spacing * std::sqrt(n) / core.radius;
     const Vec2 out = direction(n * golden_angle);
     const Vec3 base = raised(out * (core.radius * share), on_dome(core, share).y());
-    const Light colour =
-        blend(core.colour, core.rim_colour, static_cast<float>(ease(share * 2.5 - 1.5)));
+    const LinearRgb colour =
+        blend(core.colour, core.rim_colour, static_cast<float>(smoothstep(share * 2.5 - 1.5)));
     const std::uint32_t tip =
         mesh.add_vertex(base + Vec3(0, 0, spacing), raised(out * share, 1), {0.5, 1});
     mesh.colours.push_back(swaying(colour, 0));
     constexpr std::uint32_t sides = 4;
     for (std::uint32_t side = 0; side < sides; ++side) {
       const Vec2 way = rotated(out, direction(2 * pi * side / sides));
-      const Vec2 foot = plan(base) + way * (1.15 * spacing);
+      const Vec2 foot = xy(base) + way * (1.15 * spacing);
       mesh.add_vertex(
           raised(foot,
                  std::min(base.z(), on_dome(core, foot.norm() / core.radius).y()) - 0.1 * spacing),
@@ -49,7 +49,7 @@ void add_core(Core core, double bloom, bool is_tiny, Mesh& mesh) {
   for (std::size_t row = 0; row < profile.size(); ++row) {
     const Vec2 normal = right_of(profile[std::min(row + 1, profile.size() - 1)] -
                                  profile[std::max<std::size_t>(row, 1) - 1]);
-    const Light colour =
+    const LinearRgb colour =
         scaled(row <= 1 ? core.rim_colour : core.colour, core.florets > 0 ? 0.5F : 1);
     for (std::size_t side = 0; side <= sides; ++side) {
       const double u = static_cast<double>(side) / static_cast<double>(sides);

@@ -12,9 +12,9 @@ namespace wayside {
 struct Core {
   double radius;
   double height;
-  Light colour;
+  LinearRgb colour;
   int florets;
-  Light rim_colour;
+  LinearRgb rim_colour;
 };
 
 struct Leaves {
@@ -28,7 +28,7 @@ struct Stem {
   double radius;
   double bend;
   double nod;
-  Light colour;
+  LinearRgb colour;
   std::optional<Leaves> leaves = {};
 };
 

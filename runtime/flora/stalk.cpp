@@ -54,7 +54,7 @@ class StemLine {
 };
 
 void add_tube(std::span<const Seat> joints, double foot_radius, double top_radius,
-              std::size_t sides, const Light& colour, Mesh& mesh) {
+              std::size_t sides, const LinearRgb& colour, Mesh& mesh) {
   for (std::size_t i = 0; i < joints.size(); ++i) {
     const double t = static_cast<double>(i) / static_cast<double>(joints.size() - 1);
     const Eigen::Affine3d& frame = joints[i].flower_from_head;
@@ -86,7 +86,7 @@ class Branches {
   }
 
   /// From -1 to 1.
-  double wobble() { return 2 * draw(key_, draws_++) - 1; }
+  double wobble() { return 2 * sample(key_, draws_++) - 1; }
 
   void add_spike(const Spike& spike, const StemLine& line, std::vector<Seat>& seats) {
     const int rings = (spike.heads + spike.ring - 1) / spike.ring;

@@ -10,11 +10,11 @@ enum PetalDraw : Key { size_draw, tilt_draw, turn_draw, ruffle_draw };
 class Petal {
  public:
   Petal(const Whorl& whorl, std::size_t number, double bloom)
-      : whorl_(whorl), openness_(ease(bloom)) {
+      : whorl_(whorl), openness_(smoothstep(bloom)) {
     // Fused petals must stay alike, or their seams would open.
     const double variation = whorl.fused > 0 ? 0 : whorl.variation;
     const auto vary = [&](PetalDraw which) {
-      return variation * (2 * draw(mix_keys(whorl.key, number), which) - 1);
+      return variation * (2 * sample(mix_keys(whorl.key, number), which) - 1);
     };
     const double inwardness = whorl.spiral && whorl.fused == 0
                                   ? static_cast<double>(number) / std::max(whorl.petals - 1, 1)
@@ -114,7 +114,7 @@ void shape_petal(const Whorl& whorl, std::size_t number, double bloom, Mesh& mes
           whorl.fused > 0 && t <= whorl.fused && !is_point && column % (columns - 1) == 0;
       Vec3 across =
           points[column + 1 < columns ? wide + 1 : wide] - points[column > 0 ? wide - 1 : wide];
-      if (is_seam) across = raised(right_of(plan(points[i])), 0);
+      if (is_seam) across = raised(right_of(xy(points[i])), 0);
       const Vec3 along =
           points[row + 1 < rows ? i + columns : i] - points[row > 0 ? i - columns : i];
       mesh.add_vertex(points[i], across.cross(along),
@@ -133,7 +133,7 @@ void add_whorl(const Whorl& whorl, double bloom, Mesh& mesh) {
     if (number == 0 || (is_free && (whorl.spiral || whorl.variation > 0)))
       shape_petal(whorl, number, bloom, petal);
     const double shift =
-        is_free ? whorl.variation * (2 * draw(mix_keys(whorl.key, number), turn_draw) - 1) : 0;
+        is_free ? whorl.variation * (2 * sample(mix_keys(whorl.key, number), turn_draw) - 1) : 0;
     add_copy(petal,
              Eigen::Affine3d(Eigen::AngleAxisd(
                  whorl.turn + step * (static_cast<double>(number) + shift), Vec3::UnitZ())),

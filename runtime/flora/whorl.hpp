@@ -36,7 +36,7 @@ struct Whorl {
   double inner_size = 1;
   double inner_tilt = 0;
 
-  Light colour = {1, 1, 1};
+  LinearRgb colour = {1, 1, 1};
   const Curve* shading = nullptr;
   std::size_t mesh = 0;  ///< Which of the flower's meshes it goes into.
   Key key = 0;
@@ -49,7 +49,7 @@ inline constexpr double golden_angle = 2 * pi * (2 - std::numbers::phi);
 inline constexpr float own_sway = 0.25F;
 
 /// A colour for `Mesh::colours`, whose alpha is how far the wind moves the vertex.
-inline Rgba swaying(const Light& colour, double weight) {
+inline Rgba swaying(const LinearRgb& colour, double weight) {
   Rgba bytes = vertex_colour(colour);
   bytes[3] = static_cast<std::uint8_t>(std::lround(std::clamp(weight, 0.0, 1.0) * 255));
   return bytes;

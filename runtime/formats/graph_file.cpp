@@ -27,7 +27,7 @@ std::string show(Value value, const Type& type) {
     case Base::truth: return value.as<bool>() ? "true" : "false";
     case Base::text: return fmt::format("\"{}\"", value.as<Text>().text);
     case Base::colour: return fmt::format("#{:06x}", value.as<std::uint64_t>());
-    case Base::chance: return fmt::format("key {:016x}", value.as<std::uint64_t>());
+    case Base::random_key: return fmt::format("key {:016x}", value.as<std::uint64_t>());
     case Base::rule: return value.as<Rule>().identity;
     case Base::any: return std::string(value.as<Constraint>().property);
     case Base::range:

@@ -125,8 +125,8 @@ Vec2 unit_near(const Vec2& point, const std::string& crs, const Axes& axes) {
   };
   Vec2 unit(length_to(probes[1]), length_to(probes[2]));
   if (!unit.allFinite() || std::abs(probes[0].y()) >= 90) {
-    throw Problem(fmt::format(R"(({:.8g}, {:.8g}) is no place on the Earth in "{:.80}")", point.x(),
-                              point.y(), crs));
+    throw Error(fmt::format(R"(({:.8g}, {:.8g}) is no place on the Earth in "{:.80}")", point.x(),
+                            point.y(), crs));
   }
   if (axes.unit && (unit.array() / *axes.unit - 1).abs().maxCoeff() < 0.01)
     unit.setConstant(*axes.unit);
@@ -149,7 +149,7 @@ Axes axes_of(const std::string& crs) {
   std::vector<Axis> all;
   if (system) list_axes(context.get(), system.get(), all);
   if (all.empty())
-    throw Problem(fmt::format(R"(PROJ does not know the coordinate system "{:.80}")", crs));
+    throw Error(fmt::format(R"(PROJ does not know the coordinate system "{:.80}")", crs));
   axes.is_local = proj().type_of(system.get()) == PJ_TYPE_ENGINEERING_CRS;
   if (all.back().direction == "up" || all.back().direction == "down")
     axes.height_unit = all.back().unit * all.back().sign();
@@ -211,8 +211,8 @@ void reproject(std::span<Vec2> points, const std::string& from, const std::strin
       owned(proj().new_transform(context.get(), from.c_str(), to.c_str(), nullptr));
   const Object transform = owned(given ? proj().east_first(context.get(), given.get()) : nullptr);
   if (!transform) {
-    throw Problem(fmt::format(
-        R"(PROJ knows no way from the coordinate system "{:.80}" to "{:.80}")", from, to));
+    throw Error(fmt::format(R"(PROJ knows no way from the coordinate system "{:.80}" to "{:.80}")",
+                            from, to));
   }
   for (Vec2& point : points) {
     const PJ_COORD moved =

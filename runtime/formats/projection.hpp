@@ -10,7 +10,7 @@ namespace wayside {
 
 // A coordinate system is named as PROJ names it, such as "EPSG:32611". Its points are in the order
 // that GIS files use: east before north, and any other axes as the system lists them. Each function
-// throws a `Problem` about a system that it does not know.
+// throws an `Error` about a system that it does not know.
 
 /// Longitude and latitude, which alone need no PROJ.
 inline constexpr const char* degrees_crs = "EPSG:4326";

@@ -15,7 +15,7 @@ Colour from_bytes(const std::array<double, 3>& bytes) {
 
 }  // namespace
 
-Light to_light(Colour colour) {
+LinearRgb to_linear(Colour colour) {
   static const std::array<float, 256> decoded = [] {
     std::array<float, 256> table{};
     for (std::size_t byte = 0; byte < table.size(); ++byte) {
@@ -29,7 +29,7 @@ Light to_light(Colour colour) {
   return {decoded[rgb >> 16U & 255U], decoded[rgb >> 8U & 255U], decoded[rgb & 255U]};
 }
 
-Colour to_colour(const Light& light) {
+Colour to_colour(const LinearRgb& light) {
   const auto encoded = [](double value) {
     return 0.5 +
            255 * (value > 0.0031308 ? 1.055 * std::pow(value, 1 / 2.4) - 0.055 : 12.92 * value);

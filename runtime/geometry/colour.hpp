@@ -9,19 +9,19 @@ namespace wayside {
 enum class Colour : std::uint32_t {};
 
 /// Red, green and blue in linear light, as glTF's factors and vertex colours are.
-using Light = std::array<float, 3>;
+using LinearRgb = std::array<float, 3>;
 
-Light to_light(Colour colour);
-Colour to_colour(const Light& light);
+LinearRgb to_linear(Colour colour);
+Colour to_colour(const LinearRgb& light);
 
 /// Each byte is floor(256 x value), as in Martin Ankerl's golden-ratio palette. All in 0..1.
 Colour from_hsv(double hue, double saturation, double value);
 
-inline Light blend(const Light& a, const Light& b, float t) {
+inline LinearRgb blend(const LinearRgb& a, const LinearRgb& b, float t) {
   return {a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t};
 }
 
-inline Light scaled(const Light& light, float by) {
+inline LinearRgb scaled(const LinearRgb& light, float by) {
   return {light[0] * by, light[1] * by, light[2] * by};
 }
 

@@ -58,8 +58,8 @@ struct ExtensionProperty {
 
 struct Material {
   std::string name;
-  Light colour = {1, 1, 1};
-  Light glow = {0, 0, 0};
+  LinearRgb colour = {1, 1, 1};
+  LinearRgb glow = {0, 0, 0};
   double roughness = 1;
   double metallic = 0;
   bool double_sided = false;

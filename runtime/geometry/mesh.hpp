@@ -21,7 +21,7 @@ inline Float3 gltf_from_map(const Vec3& v) {
 
 inline Vec3 map_from_gltf(const Float3& v) { return {v.x(), -v.z(), v.y()}; }
 
-inline Rgba vertex_colour(const Light& light) {
+inline Rgba vertex_colour(const LinearRgb& light) {
   const auto byte = [](float value) {
     return static_cast<std::uint8_t>(static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 510 + 1) / 2);
   };

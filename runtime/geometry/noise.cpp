@@ -52,7 +52,7 @@ CellSample cells(Key key, double x, double y, std::int64_t period, double jitter
     const int east = i % 3 - 1;
     const int north = i / 3 - 1;
     const Key hash = mix_cell(key, wrapped(column + east, period), wrapped(row + north, period));
-    const Vec2 shift(draw(hash, 0) - 0.5, draw(hash, 1) - 0.5);
+    const Vec2 shift(sample(hash, 0) - 0.5, sample(hash, 1) - 0.5);
     sites[static_cast<std::size_t>(i)] = {Vec2(east + 0.5, north + 0.5) + shift * jitter - inside,
                                           hash};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
-// Chance is a hash of identity, so the same thing gets the same draw on every machine and thread.
+// A random number is a hash of identity, so the same thing gets the same one on every machine and
+// thread.
 
 #include <cstdint>
 #include <string_view>
@@ -29,6 +30,6 @@ constexpr double fraction_of(Key key) {
 }
 
 /// The same, for one of several draws from a key.
-constexpr double draw(Key key, Key which) { return fraction_of(mix_keys(key, which)); }
+constexpr double sample(Key key, Key which) { return fraction_of(mix_keys(key, which)); }
 
 }  // namespace wayside

@@ -7,7 +7,7 @@ namespace {
 /// How much each corner counts at a point, unscaled. None is negative inside.
 Vec3 shares_of(const Sheet::Face& face, const Vec2& point) {
   const auto share = [&](std::size_t from, std::size_t to) {
-    return cross(plan(face[from]) - point, plan(face[to]) - point);
+    return cross(xy(face[from]) - point, xy(face[to]) - point);
   };
   return {share(1, 2), share(2, 0), share(0, 1)};
 }
@@ -20,8 +20,7 @@ double height_of(const Sheet::Face& face, const Vec3& shares) {
 
 Sheet::Sheet(std::vector<Face> faces) : faces_(std::move(faces)) {
   std::vector<Box2> boxes;
-  for (const auto& [a, b, c] : faces_)
-    boxes.push_back(Box2(plan(a)).extend(plan(b)).extend(plan(c)));
+  for (const auto& [a, b, c] : faces_) boxes.push_back(Box2(xy(a)).extend(xy(b)).extend(xy(c)));
   tree_ = BoxTree(boxes);
 }
 
@@ -45,7 +44,7 @@ std::vector<std::vector<Vec3>> Sheet::under(std::span<const Vec2> outline) const
     for (std::size_t side = 0; side < outline.size(); ++side) {
       const auto depth = [&](const Vec3& point) {
         return cross(outline[(side + 1) % outline.size()] - outline[side],
-                     plan(point) - outline[side]);
+                     xy(point) - outline[side]);
       };
       std::vector<Vec3> kept;
       for (std::size_t i = 0; i < part.size(); ++i) {
@@ -65,7 +64,7 @@ std::vector<std::vector<Vec3>> Sheet::under(std::span<const Vec2> outline) const
 void Sheet::find_runs_over(const Vec3& from, const Vec3& to, double lowest, double highest,
                            std::vector<Run>& runs) const {
   runs.clear();
-  tree_.each_in(Box2(plan(from)).extend(plan(to)), [&](std::uint32_t index) {
+  tree_.each_in(Box2(xy(from)).extend(xy(to)), [&](std::uint32_t index) {
     const Face& face = faces_[index];
     double first = 0;
     double last = 1;
@@ -75,8 +74,8 @@ void Sheet::find_runs_over(const Vec3& from, const Vec3& to, double lowest, doub
       else if (at_to < 0)
         last = std::min(last, at_from / (at_from - at_to));
     };
-    const Vec3 start = shares_of(face, plan(from));
-    const Vec3 end = shares_of(face, plan(to));
+    const Vec3 start = shares_of(face, xy(from));
+    const Vec3 end = shares_of(face, xy(to));
     for (int side = 0; side < 3; ++side) keep_positive(start[side], end[side]);
     if (first > last) return;
     const Vec2 rises(from.z() - height_of(face, start), to.z() - height_of(face, end));
@@ -91,7 +90,7 @@ void Sheet::find_runs_over(const Vec3& from, const Vec3& to, double lowest, doub
 
 bool Sheet::may_meet(const Eigen::AlignedBox3d& box) const {
   bool is_found = false;
-  tree_.each_in({plan(box.min()), plan(box.max())}, [&](std::uint32_t index) {
+  tree_.each_in({xy(box.min()), xy(box.max())}, [&](std::uint32_t index) {
     const auto& [a, b, c] = faces_[index];
     is_found |= std::max({a.z(), b.z(), c.z()}) >= box.min().z() &&
                 std::min({a.z(), b.z(), c.z()}) <= box.max().z();

@@ -25,14 +25,14 @@ T mix(const T& a, const T& b, double t) {
 inline double square(double x) { return x * x; }
 
 /// Eases from 0 to 1 as `t` does, and stays there outside.
-inline double ease(double t) {
+inline double smoothstep(double t) {
   t = std::clamp(t, 0.0, 1.0);
   return t * t * (3 - 2 * t);
 }
 
 inline double cross(const Vec2& a, const Vec2& b) { return a.x() * b.y() - a.y() * b.x(); }
 inline Vec2 right_of(const Vec2& heading) { return {heading.y(), -heading.x()}; }
-inline Vec2 plan(const Vec3& point) { return point.head<2>(); }
+inline Vec2 xy(const Vec3& point) { return point.head<2>(); }
 inline Vec3 raised(const Vec2& point, double height) { return {point.x(), point.y(), height}; }
 inline Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
@@ -64,6 +64,6 @@ inline double snapped(double metres) {
   return metres + shift - shift;
 }
 inline Vec2 snapped(const Vec2& point) { return {snapped(point.x()), snapped(point.y())}; }
-inline Vec3 snapped(const Vec3& point) { return raised(snapped(plan(point)), snapped(point.z())); }
+inline Vec3 snapped(const Vec3& point) { return raised(snapped(xy(point)), snapped(point.z())); }
 
 }  // namespace wayside

@@ -40,22 +40,22 @@ class Kernel {
   Arena& arena() { return workspace_.arena; }
 
  private:
-  struct Frame;
+  struct RowSet;
   using Rows = std::span<const std::uint32_t>;
 
   void bind_column(Input input, Column column);
-  Frame& new_frame(std::size_t rows);
-  Frame& select(Frame& frame, Rows rows);
-  void find_outer_rows(Frame& frame);
+  RowSet& new_row_set(std::size_t rows);
+  RowSet& select(RowSet& set, Rows rows);
+  void find_outer_rows(RowSet& set);
   Column gather(Column column, Rows rows);
 
-  Column evaluate(NodeId id, Frame& frame);
-  Column compute(const Node& node, Frame& frame);
-  Column call(const Node& node, Frame& frame);
-  Column loop(const Node& node, Frame& frame);
-  Column property(const Node& node, Frame& frame);
+  Column evaluate(NodeId id, RowSet& set);
+  Column compute(const Node& node, RowSet& set);
+  Column call(const Node& node, RowSet& set);
+  Column loop(const Node& node, RowSet& set);
+  Column property(const Node& node, RowSet& set);
   template <class NodeOfKey>
-  Column dispatch(Column keys, Frame& frame, const NodeOfKey& node_of_key);
+  Column dispatch(Column keys, RowSet& set, const NodeOfKey& node_of_key);
 
   const Program& program_;
   Workspace workspace_;
@@ -64,7 +64,7 @@ class Kernel {
   InputSet varying_ = 0;
   InputSet read_ = 0;
   int open_lookups_ = 0;
-  Frame* root_;
+  RowSet* root_;
 };
 
 }  // namespace wayside

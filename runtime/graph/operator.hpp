@@ -20,7 +20,7 @@ struct Workspace {
   const Models* models = nullptr;  ///< Absent while compiling.
 };
 
-/// A pure function over columns. It throws `Problem` for an argument that it cannot take.
+/// A pure function over columns. It throws `Error` for an argument that it cannot take.
 struct Operator : Signature {
   using Run = void (*)(Workspace&, std::span<const Column> arguments, std::span<Value> results);
 
@@ -39,10 +39,10 @@ decltype(auto) read(Workspace& workspace, std::span<const Column> columns, std::
   if constexpr (std::is_same_v<Argument, Workspace&>) {
     return (workspace);
   } else if constexpr (std::is_same_v<Argument, const Ground&>) {
-    if (workspace.ground == nullptr) throw Problem("the ground is not known yet at this stage");
+    if (workspace.ground == nullptr) throw Error("the ground is not known yet at this stage");
     return *workspace.ground;
   } else if constexpr (std::is_same_v<Argument, const Models&>) {
-    if (workspace.models == nullptr) throw Problem("a model cannot be loaded at this stage");
+    if (workspace.models == nullptr) throw Error("a model cannot be loaded at this stage");
     return *workspace.models;
   } else {
     return columns[index][row].as<std::remove_cvref_t<Argument>>();

@@ -51,7 +51,7 @@ class Value {
     }
   }
 
-  /// `std::uint64_t` is a key of chance; every other arithmetic type is a number.
+  /// `std::uint64_t` is a random key; every other arithmetic type is a number.
   template <class T>
   [[nodiscard]] decltype(auto) as() const {
     if constexpr (std::is_same_v<T, Value>) {
@@ -90,7 +90,7 @@ struct Text {
 
   /// Whether its source may read the file that it names.
   [[nodiscard]] bool is_permitted_file() const;
-  /// Throws a `Problem` unless it may.
+  /// Throws an `Error` unless it may.
   [[nodiscard]] std::filesystem::path file() const;
 };
 

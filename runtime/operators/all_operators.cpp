@@ -10,7 +10,7 @@ const Operators& all_operators() {
     Operators all;
     define_number_operators(all);
     define_list_operators(all);
-    define_chance_operators(all);
+    define_random_operators(all);
     define_field_operators(all);
     define_path_operators(all);
     define_mesh_operators(all);

@@ -8,7 +8,7 @@ namespace wayside {
 
 void define_number_operators(Operators& operators);
 void define_list_operators(Operators& operators);
-void define_chance_operators(Operators& operators);
+void define_random_operators(Operators& operators);
 void define_field_operators(Operators& operators);
 void define_path_operators(Operators& operators);
 void define_mesh_operators(Operators& operators);

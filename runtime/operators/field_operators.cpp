@@ -11,26 +11,26 @@ namespace {
 
 template <class KeyAt>
 Curve make_curve(const List& list, Arena& arena, const KeyAt& key_at) {
-  if (list.empty()) throw Problem("a curve needs at least one key");
+  if (list.empty()) throw Error("a curve needs at least one key");
   const auto keys = arena.array<CurveKey>(list.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
     keys[i] = key_at(i);
     if (i > 0 && !(keys[i].t > keys[i - 1].t))
-      throw Problem("each key of a curve must come after the one before it");
+      throw Error("each key of a curve must come after the one before it");
   }
   return Curve(keys);
 }
 
 /// Each scale has its own pattern, so that layers of noise do not line up.
 double map_noise(double scale, double layer, const Vec2& at, Key seed) {
-  if (!(scale > 0)) throw Problem("`scale` must be more than 0m");
+  if (!(scale > 0)) throw Error("`scale` must be more than 0m");
   const Key key = mix_keys(mix_keys(seed, std::bit_cast<Key>(scale)), std::bit_cast<Key>(layer));
-  return noise(key, at.x() / scale + draw(key, 0), at.y() / scale + draw(key, 1));
+  return noise(key, at.x() / scale + sample(key, 0), at.y() / scale + sample(key, 1));
 }
 
 std::int64_t repeats(double count) {
   if (!(count >= 1 && count <= 4096) || count != std::floor(count))
-    throw Problem("`count` must be a whole number from 1 to 4096, so that the tile repeats");
+    throw Error("`count` must be a whole number from 1 to 4096, so that the tile repeats");
   return static_cast<std::int64_t>(count);
 }
 
@@ -47,7 +47,7 @@ void define_curves(Operators& all) {
          [](const List& keys, Workspace& work) {
            return make_curve(keys, work.arena, [&](std::size_t i) {
              const List& pair = keys[i].as<List>();
-             if (pair.size() != 2) throw Problem("each key of a curve is `[t, value]`");
+             if (pair.size() != 2) throw Error("each key of a curve is `[t, value]`");
              return CurveKey{pair[0].number(), pair[1].number()};
            });
          });
@@ -58,23 +58,21 @@ void define_curves(Operators& all) {
 void define_noise(Operators& all) {
   define(all,
          "noise(scale: length, layer: number = 0, _east: length = ground.east, _north: length = "
-         "ground.north, _seed: <chance> = <seed>) -> number",
+         "ground.north, _seed: <key> = <seed>) -> number",
          "Smooth noise in -1..1 at `ground`, with hills about `scale` apart. Another `layer` is "
          "another pattern.",
          [](double scale, double layer, double east, double north, Key seed) {
            return map_noise(scale, layer, {east, north}, seed);
          });
-  define(
-      all,
-      "noise(scale: length, at: [length], layer: number = 0, _seed: <chance> = <seed>) -> number",
-      "The same, at `[east, north]`.", [](double scale, const List& at, double layer, Key seed) {
-        if (at.size() != 2) throw Problem("`at` is `[east, north]`");
-        return map_noise(scale, layer, {at[0].number(), at[1].number()}, seed);
-      });
   define(all,
-         "noise(scale: length, at: point, layer: number = 0, _seed: <chance> = <seed>) -> number",
+         "noise(scale: length, at: [length], layer: number = 0, _seed: <key> = <seed>) -> number",
+         "The same, at `[east, north]`.", [](double scale, const List& at, double layer, Key seed) {
+           if (at.size() != 2) throw Error("`at` is `[east, north]`");
+           return map_noise(scale, layer, {at[0].number(), at[1].number()}, seed);
+         });
+  define(all, "noise(scale: length, at: point, layer: number = 0, _seed: <key> = <seed>) -> number",
          "The same, at a point.", [](double scale, const Point& at, double layer, Key seed) {
-           return map_noise(scale, layer, plan(at.position), seed);
+           return map_noise(scale, layer, xy(at.position), seed);
          });
   define(all, "grain(count: number, u: number = texel.u, v: number = texel.v) -> number",
          "Noise in -1..1 that repeats with a material's tile, and has `count` features across it.",
@@ -99,7 +97,7 @@ void define_noise(Operators& all) {
   define(all, "hash(a: number, b: number = 0) -> number",
          "A number in 0..1 that looks random, and is always the same for the same arguments.",
          [](double a, double b) {
-           return draw(mix_keys(0, std::bit_cast<Key>(a + 0.0)), std::bit_cast<Key>(b + 0.0));
+           return sample(mix_keys(0, std::bit_cast<Key>(a + 0.0)), std::bit_cast<Key>(b + 0.0));
          });
 }
 
@@ -111,7 +109,7 @@ void define_colours(Operators& all) {
          });
   define(all, "mix(a: colour, b: colour, t: number) -> colour", "A blend of two colours.",
          [](Colour a, Colour b, double t) {
-           return to_colour(blend(to_light(a), to_light(b), static_cast<float>(t)));
+           return to_colour(blend(to_linear(a), to_linear(b), static_cast<float>(t)));
          });
 }
 

@@ -10,14 +10,14 @@ namespace {
 
 Value item_at(const List& list, double index) {
   if (!(index >= 0 && index < static_cast<double>(list.size())) || index != std::floor(index)) {
-    throw Problem(
+    throw Error(
         fmt::format("a list of {} has no item {}; the first is item 0", list.size(), index));
   }
   return list[static_cast<std::size_t>(index)];
 }
 
 const List& filled(const List& list) {
-  if (list.empty()) throw Problem("the list is empty");
+  if (list.empty()) throw Error("the list is empty");
   return list;
 }
 
@@ -42,8 +42,7 @@ void gather_list(Workspace& workspace, std::span<const Column> items, std::span<
 
 std::span<Value> new_list(Arena& arena, double count) {
   if (!(count <= list_limit)) {
-    throw Problem(
-        fmt::format("this makes {:.0f} items, and the limit is {:.0f}", count, list_limit));
+    throw Error(fmt::format("this makes {:.0f} items, and the limit is {:.0f}", count, list_limit));
   }
   return arena.array<Value>(static_cast<std::size_t>(std::max(count, 0.0)));
 }

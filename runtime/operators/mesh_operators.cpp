@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 11> roles = {"pier",      "arch",     "pi
 std::string_view checked_role(std::string_view role) {
   const auto* known = std::ranges::find(roles, role);
   if (known != roles.end()) return *known;
-  throw Problem(
+  throw Error(
       fmt::format("\"{}\" is not a role; a part's roles are {}", role, fmt::join(roles, ", ")));
 }
 
@@ -28,8 +28,8 @@ Shape group(const List& items, int depth, Arena& arena) {
     triangles += std::max(shapes[i]->triangles, 1.0);
   }
   if (triangles > shape_triangle_limit) {
-    throw Problem(fmt::format("these parts have {:.0f} triangles, and the limit is {:.0f}",
-                              triangles, shape_triangle_limit));
+    throw Error(fmt::format("these parts have {:.0f} triangles, and the limit is {:.0f}", triangles,
+                            shape_triangle_limit));
   }
   return {Group(shapes), triangles};
 }
@@ -44,7 +44,7 @@ void define_sections(Operators& all) {
          [](double side, Workspace& work) { return rectangle(side, side, work.arena); });
   define(all, "circle(radius: length, sides: number = 8) -> section", "A circle, shaded smoothly.",
          [](double radius, double sides, Workspace& work) {
-           if (!(sides >= 3 && sides <= 256)) throw Problem("a circle has 3 to 256 sides");
+           if (!(sides >= 3 && sides <= 256)) throw Error("a circle has 3 to 256 sides");
            return circle(radius, static_cast<int>(sides), work.arena);
          });
   define(all, "section(corners: [[length]]) -> section", "Any outline, from corners `[side, up]`.",
@@ -52,7 +52,7 @@ void define_sections(Operators& all) {
            Ring ring;
            for (const Value corner : corners) {
              const List& pair = corner.as<List>();
-             if (pair.size() != 2) throw Problem("each corner of a section is `[side, up]`");
+             if (pair.size() != 2) throw Error("each corner of a section is `[side, up]`");
              ring.emplace_back(pair[0].number(), pair[1].number());
            }
            return outline(std::move(ring), work.arena);
@@ -122,7 +122,7 @@ void define_parts(Operators& all) {
          std::optional<double> kit_width, Workspace& work, const Ground& ground) {
         return bend({&start, &middle, &end, kit_width}, path, width, ground, work.arena);
       });
-  define(all, "fracture(parts: part, gap: path, _key: <chance> = <draw>) -> part",
+  define(all, "fracture(parts: part, gap: path, _key: <key> = <random>) -> part",
          "Breaks out all but the piers along `gap`, and lays the pieces on the ground.",
          [](const Shape& parts, const Path& gap, Key key, Workspace& work, const Ground& ground) {
            return fracture(parts, gap, key, ground, work.arena);
@@ -130,7 +130,7 @@ void define_parts(Operators& all) {
   const auto clipped = [](const Shape& shape, const Point& at, const Point& towards,
                           Workspace& work) {
     if ((towards.position - at.position).norm() < 1e-6)
-      throw Problem("`at` and `towards` must be different points");
+      throw Error("`at` and `towards` must be different points");
     return clip(shape, at.position, (towards.position - at.position).normalized(), work.arena);
   };
   define(all, "clip(mesh: mesh, at: point, towards: point) -> mesh",

@@ -9,7 +9,7 @@ namespace wayside {
 namespace {
 
 double divisor(double number) {
-  if (number == 0) throw Problem("this divides by zero");
+  if (number == 0) throw Error("this divides by zero");
   return number;
 }
 
@@ -24,7 +24,7 @@ Value within(Value value, int depth, const Constraint& constraint, const Range* 
     return constraint.in_percent ? show(own * 100, {}) + '%' : show(own, constraint.type.dimension);
   };
   const auto refuse = [&](std::string_view need) {
-    throw Problem(
+    throw Error(
         fmt::format("`{}` must be {}, but is {}", constraint.property, need, shown(number)));
   };
   if (!std::isfinite(number)) refuse("a finite number");
@@ -46,7 +46,7 @@ void define_arithmetic(Operators& all) {
          [](double a, double b) { return a / divisor(b); });
   define(all, "sqrt(x: number) -> number", "The square root; that of an area is a length.",
          [](double x) {
-           if (x < 0) throw Problem("this takes the square root of a negative number");
+           if (x < 0) throw Error("this takes the square root of a negative number");
            return std::sqrt(x);
          });
   define(all, "..(low: <number>, high: <number>) -> <range>", "", [](double low, double high) {
@@ -116,7 +116,7 @@ void define_checks(Operators& all) {
   define(all, "<as>(value: <any>) -> <any>", "", [](Value value) { return value; });
   define(all, "<is none>(value: <any>) -> truth", "", [](Value value) { return value.is_none(); });
   define(all, "<present>(value: <any>) -> <any>", "", [](Value value) {
-    if (value.is_none()) throw Problem("this is `none`, but a value is needed");
+    if (value.is_none()) throw Error("this is `none`, but a value is needed");
     return value;
   });
   define(all, "<within>(value: <any>, constraint: <any>, bounds: <range>?) -> <any>", "",

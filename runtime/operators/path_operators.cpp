@@ -9,7 +9,7 @@ namespace {
 constexpr double point_limit = 1'000'000;
 
 void check_bays(double bays) {
-  if (!(bays <= point_limit)) throw Problem("this puts more than 1000000 points on one path");
+  if (!(bays <= point_limit)) throw Error("this puts more than 1000000 points on one path");
 }
 
 std::size_t bay_count(double bays) {
@@ -18,7 +18,7 @@ std::size_t bay_count(double bays) {
 }
 
 std::size_t bays_of(const Path& path, double spacing) {
-  if (!(spacing > 0)) throw Problem("`spacing` must be more than 0m");
+  if (!(spacing > 0)) throw Error("`spacing` must be more than 0m");
   return bay_count(path.length() / spacing);
 }
 
@@ -44,7 +44,7 @@ Point at_height(Point point, double height) {
 }
 
 Point draped(const Point& point, const Ground& ground) {
-  return at_height(point, ground.height_at(plan(point.position)));
+  return at_height(point, ground.height_at(xy(point.position)));
 }
 
 /// Cuts each corner (Chaikin, 1974), and keeps the ends.
@@ -65,7 +65,7 @@ Path cut_corners(const Path& path, Arena& arena) {
 /// `margin` away from all roads below.
 std::optional<Point> clear_of_roads(const Path& path, double distance, double reach, double width,
                                     double margin, const Ground& ground) {
-  if (!(width >= 0 && width <= 1000)) throw Problem("`width` must be from 0m to 1km");
+  if (!(width >= 0 && width <= 1000)) throw Error("`width` must be from 0m to 1km");
   const auto is_clear = [&](const Point& point) {
     if (ground.distance_to_road_below(point.position, width / 2 + margin) >= width / 2 + margin)
       return true;
@@ -134,12 +134,12 @@ void define_supports(Operators& all) {
   define(all, "distance(path: path, place: [length]) -> length",
          "How near a path comes to `[east, north]` on the map.",
          [](const Path& path, const List& place) {
-           if (place.size() != 2) throw Problem("`place` is `[east, north]`");
+           if (place.size() != 2) throw Error("`place` is `[east, north]`");
            const Vec2 at(place[0].number(), place[1].number());
            double least = infinity;
-           Vec2 from = plan(path.points().front().position);
+           Vec2 from = xy(path.points().front().position);
            for (const Point& point : path.points()) {
-             const Vec2 to = plan(point.position);
+             const Vec2 to = xy(point.position);
              least = std::min(least, offset_to_segment(at, from, to).norm());
              from = to;
            }
@@ -171,7 +171,7 @@ void define_point_members(Operators& all) {
          });
   define(all, ".clearance(point: point) -> length", "Its height over the shaped ground.",
          [](const Point& p, const Ground& ground) {
-           return p.position.z() - ground.height_at(plan(p.position));
+           return p.position.z() - ground.height_at(xy(p.position));
          });
 }
 
@@ -231,7 +231,7 @@ void define_paths(Operators& all) {
   define(all, "path(points: [point]) -> path",
          "Straight lines through points, which are turned to face along them.",
          [](const List& points, Workspace& work) {
-           if (points.empty()) throw Problem("a path needs at least one point");
+           if (points.empty()) throw Error("a path needs at least one point");
            check_bays(static_cast<double>(points.size() - 1));
            return Path::of(
                points.size(), work.arena, [&](std::size_t i) { return points[i].as<Point>(); },

@@ -16,18 +16,18 @@ namespace {
 /// 2006). So an item added at the end changes a pick only by winning it.
 List pick(const List& items, double count, const List* weights, Key key, Arena& arena) {
   if (weights != nullptr && weights->size() != items.size()) {
-    throw Problem(fmt::format("there are {} items to pick from, but {} weights", items.size(),
-                              weights->size()));
+    throw Error(fmt::format("there are {} items to pick from, but {} weights", items.size(),
+                            weights->size()));
   }
   const auto times = arena.array<std::pair<double, std::size_t>>(items.size());
   std::size_t running = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const double weight = weights != nullptr ? (*weights)[i].number() : 1;
-    if (!(weight >= 0)) throw Problem("a weight cannot be negative");
-    if (weight > 0) times[running++] = {-std::log(1 - draw(key, i)) / weight, i};
+    if (!(weight >= 0)) throw Error("a weight cannot be negative");
+    if (weight > 0) times[running++] = {-std::log(1 - sample(key, i)) / weight, i};
   }
   if (!(count >= 0 && count <= static_cast<double>(running)) || count != std::floor(count)) {
-    throw Problem(fmt::format("cannot pick {} from {} items", count, running));
+    throw Error(fmt::format("cannot pick {} from {} items", count, running));
   }
   std::ranges::partial_sort(times.first(running),
                             times.begin() + static_cast<std::ptrdiff_t>(count));
@@ -35,12 +35,12 @@ List pick(const List& items, double count, const List* weights, Key key, Arena& 
 }
 
 Curve golden_curve(double count, Key key, Arena& arena) {
-  if (!(count >= 2 && count <= 64)) throw Problem("a golden curve has 2 to 64 keys");
+  if (!(count >= 2 && count <= 64)) throw Error("a golden curve has 2 to 64 keys");
   const auto keys = arena.array<CurveKey>(static_cast<std::size_t>(count));
   double value = 1;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     keys[i] = {static_cast<double>(i) / static_cast<double>(keys.size() - 1), value};
-    value *= draw(key, i) < 0.5 ? std::numbers::phi : 1 / std::numbers::phi;
+    value *= sample(key, i) < 0.5 ? std::numbers::phi : 1 / std::numbers::phi;
   }
   const double peak = std::ranges::max(keys, {}, &CurveKey::value).value;
   for (CurveKey& each : keys) each.value /= peak;
@@ -49,41 +49,41 @@ Curve golden_curve(double count, Key key, Arena& arena) {
 
 }  // namespace
 
-void define_chance_operators(Operators& operators) {
+void define_random_operators(Operators& operators) {
   Operators& all = operators;
-  define(all, "<mix keys>(a: <chance>, b: <chance>) -> <chance>", "",
+  define(all, "<mix keys>(a: <key>, b: <key>) -> <key>", "",
          [](Key a, Key b) { return mix_keys(a, b); });
-  define(all, "random(range: <range>, _key: <chance> = <draw>) -> <number>",
+  define(all, "random(range: <range>, _key: <key> = <random>) -> <number>",
          "A number in a range. In a whole property it is whole, and may be either end.",
          [](const Range& range, Key key) {
            return range.low + (range.high - range.low) * fraction_of(key);
          });
-  define(all, "<random whole>(range: range, _key: <chance> = <draw>) -> number", "",
+  define(all, "<random whole>(range: range, _key: <key> = <random>) -> number", "",
          [](const Range& range, Key key) {
            const double low = std::ceil(std::min(range.low, range.high));
            const double high = std::floor(std::max(range.low, range.high));
-           if (low > high) throw Problem("there is no whole number in this range");
+           if (low > high) throw Error("there is no whole number in this range");
            return low + std::floor((high - low + 1) * fraction_of(key));
          });
-  define(all, "pick(list: [<any>], weights: [number]? = none, _key: <chance> = <draw>) -> <any>",
+  define(all, "pick(list: [<any>], weights: [number]? = none, _key: <key> = <random>) -> <any>",
          "One item, by chance.",
          [](const List& items, const List* weights, Key key, Workspace& work) {
            return pick(items, 1, weights, key, work.arena).front();
          });
   define(all,
-         "pick(list: [<any>], count: number, weights: [number]? = none, _key: <chance> = <draw>) "
+         "pick(list: [<any>], count: number, weights: [number]? = none, _key: <key> = <random>) "
          "-> [<any>]",
          "Several different items, by chance.",
          [](const List& items, double count, const List* weights, Key key, Workspace& work) {
            return pick(items, count, weights, key, work.arena);
          });
-  define(all, "golden_curve(keys: number = 5, _key: <chance> = <draw>) -> curve",
+  define(all, "golden_curve(keys: number = 5, _key: <key> = <random>) -> curve",
          "A random walk: each key is the one before, multiplied or divided by the golden ratio. "
          "Its peak is 1.",
          [](double keys, Key key, Workspace& work) { return golden_curve(keys, key, work.arena); });
   define(all,
          "golden_palette(saturation: number = 0.5, value: number = 0.95, count: number = 3, hue: "
-         "number? = none, _key: <chance> = <draw>) -> [colour]",
+         "number? = none, _key: <key> = <random>) -> [colour]",
          "Colours whose hues step by the golden ratio, from `hue` (0 to 1) or from a random one.",
          [](double saturation, double value, double count, std::optional<double> hue, Key key,
             Workspace& work) {

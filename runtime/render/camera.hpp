@@ -13,7 +13,7 @@ struct Camera {
   [[nodiscard]] Eigen::Matrix3d axes() const {
     const Vec3 ahead = (target - eye).normalized();
     const Vec3 right =
-        plan(ahead).norm() > 1e-6 ? raised(right_of(plan(ahead)).normalized(), 0) : Vec3::UnitX();
+        xy(ahead).norm() > 1e-6 ? raised(right_of(xy(ahead)).normalized(), 0) : Vec3::UnitX();
     Eigen::Matrix3d columns;
     columns << right, right.cross(ahead), ahead;
     return columns;

@@ -25,7 +25,7 @@ Embree load() {
   library.find(embree.intersect, "rtcIntersect1");
   library.find(embree.occluded, "rtcOccluded1");
   embree.device = new_device(nullptr);
-  if (embree.device == nullptr) throw Problem("Embree cannot start on this machine");
+  if (embree.device == nullptr) throw Error("Embree cannot start on this machine");
   return embree;
 }
 

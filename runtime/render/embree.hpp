@@ -6,7 +6,7 @@ namespace wayside {
 
 /// Embree, loaded when first needed: linking it would slow the start of every command.
 struct Embree {
-  /// Throws a `Problem` if the library is not installed.
+  /// Throws an `Error` if the library is not installed.
   static const Embree& get();
 
   RTCDevice device = nullptr;

@@ -11,7 +11,7 @@ using Radiance = Eigen::Array3d;
 
 constexpr int samples = 20;
 
-Radiance radiance_of(const Light& light) { return {light[0], light[1], light[2]}; }
+Radiance radiance_of(const LinearRgb& light) { return {light[0], light[1], light[2]}; }
 
 Radiance sky(const Vec3& direction) {
   return mix(Radiance(0.74, 0.82, 0.9), Radiance(0.26, 0.46, 0.85),
@@ -19,10 +19,10 @@ Radiance sky(const Vec3& direction) {
 }
 
 /// A direction round a normal, as likely as the light from it is strong.
-Vec3 scattered(const Vec3& normal, const Vec2& chance) {
+Vec3 scattered(const Vec3& normal, const Vec2& random) {
   const Vec3 across = normal.unitOrthogonal();
-  const Vec2 disc = direction(2 * pi * chance.x()) * std::sqrt(chance.y());
-  return across * disc.x() + normal.cross(across) * disc.y() + normal * std::sqrt(1 - chance.y());
+  const Vec2 disc = direction(2 * pi * random.x()) * std::sqrt(random.y());
+  return across * disc.x() + normal.cross(across) * disc.y() + normal * std::sqrt(1 - random.y());
 }
 
 /// Roots and roadbeds are meant to be buried, but nothing deeper.
@@ -32,20 +32,20 @@ double floor_under(double lowest) {
 
 class Shader {
  public:
-  Shader(const Stage& stage, const Camera& camera)
-      : stage_(stage),
+  Shader(const RenderScene& scene, const Camera& camera)
+      : scene_(scene),
         eye_(camera.eye),
-        size_(stage.bounds().sizes().norm()),
-        clear_air_(stage.bounds().exteriorDistance(camera.eye)),
-        floor_(floor_under(stage.bounds().min().z())) {
+        size_(scene.bounds().sizes().norm()),
+        clear_air_(scene.bounds().exteriorDistance(camera.eye)),
+        floor_(floor_under(scene.bounds().min().z())) {
     const Eigen::Matrix3d axes = camera.axes();
-    const Vec2 right = plan(axes.col(0));
+    const Vec2 right = xy(axes.col(0));
     sun_ = raised(right_of(right) * 0.55 - right * 0.65, 0.85).normalized();
   }
 
-  [[nodiscard]] Radiance along(const Vec3& ray, const Vec2& chance) const {
-    std::optional<Hit> hit = stage_.trace(eye_, ray);
-    if (!hit && !stage_.has_terrain() && ray.z() < 0 && eye_.z() > floor_) {
+  [[nodiscard]] Radiance along(const Vec3& ray, const Vec2& random) const {
+    std::optional<Hit> hit = scene_.trace(eye_, ray);
+    if (!hit && !scene_.has_terrain() && ray.z() < 0 && eye_.z() > floor_) {
       hit = {(floor_ - eye_.z()) / ray.z(),
              Vec3::UnitZ(),
              Vec3::UnitZ(),
@@ -58,18 +58,18 @@ class Shader {
     const Vec3 lift = hit->face_normal * (2e-6 * (size_ + hit->distance));
     const Radiance colour = radiance_of(hit->colour);
 
-    const Vec3 to_sky = scattered(hit->normal, chance);
+    const Vec3 to_sky = scattered(hit->normal, random);
     // What is not sky is lit ground or the thing itself, and so is never black.
-    const bool sees_sky = to_sky.z() > 0 && !stage_.is_blocked(point + lift, to_sky, size_ / 8);
+    const bool sees_sky = to_sky.z() > 0 && !scene_.is_blocked(point + lift, to_sky, size_ / 8);
     Radiance light =
         sees_sky ? Radiance(0.48, 0.53, 0.62)
                  : Radiance(0.17, 0.17, 0.13) + colour * (material.double_sided ? 0.3 : 0.1);
 
-    const Vec3 to_sun = (sun_ + scattered(sun_, chance.reverse()) * 0.03).normalized();
+    const Vec3 to_sun = (sun_ + scattered(sun_, random.reverse()) * 0.03).normalized();
     const bool is_behind = hit->face_normal.dot(to_sun) < 0;
     double gloss = 0;
     if ((!is_behind || material.double_sided) &&
-        !stage_.is_blocked(point + (is_behind ? -lift : lift), to_sun, infinity)) {
+        !scene_.is_blocked(point + (is_behind ? -lift : lift), to_sun, infinity)) {
       // Light comes through a petal or a leaf.
       const double facing = is_behind ? 0.45 * std::abs(hit->normal.dot(to_sun))
                                       : std::max(hit->normal.dot(to_sun), 0.0);
@@ -84,35 +84,36 @@ class Shader {
   }
 
  private:
-  const Stage& stage_;
+  const RenderScene& scene_;
   Vec3 eye_;
   double size_;
-  double clear_air_;  ///< Haze starts at the stage, so that a view from afar stays sharp.
+  double clear_air_;  ///< Haze starts at the scene, so that a view from afar stays sharp.
   double floor_;
   Vec3 sun_;
   Material plain_;
 };
 
 /// Bright colours ease towards white, and are not cut off.
-Light exposed(const Radiance& radiance) {
+LinearRgb exposed(const Radiance& radiance) {
   const Radiance eased = (radiance < 0.7).select(radiance, 1 - 0.09 / (radiance - 0.4));
   return {static_cast<float>(eased[0]), static_cast<float>(eased[1]), static_cast<float>(eased[2])};
 }
 
 }  // namespace
 
-std::vector<Light> draw(const Stage& stage, const Camera& camera, int width, int height) {
-  const Shader shader(stage, camera);
+std::vector<LinearRgb> trace(const RenderScene& scene, const Camera& camera, int width,
+                             int height) {
+  const Shader shader(scene, camera);
   const Eigen::Matrix3d axes = camera.axes();
   const double pixel_size = 2 * camera.half_height / height;
   const auto wrapped = [](const Vec2& point) -> Vec2 {
     return point.array() - point.array().floor();
   };
-  std::vector<Light> pixels(static_cast<std::size_t>(width) * static_cast<std::size_t>(height));
+  std::vector<LinearRgb> pixels(static_cast<std::size_t>(width) * static_cast<std::size_t>(height));
   tbb::parallel_for(0, width * height, [&](int pixel) {
     const int row = pixel / width;
     const Vec2 corner(pixel % width - width / 2.0, height / 2.0 - row - 1);
-    const Vec2 shift(draw(0, static_cast<Key>(pixel)), draw(1, static_cast<Key>(pixel)));
+    const Vec2 shift(sample(0, static_cast<Key>(pixel)), sample(1, static_cast<Key>(pixel)));
     Radiance sum = Radiance::Zero();
     for (int i = 0; i < samples; ++i) {
       // Two lattices, each of which covers its square evenly.

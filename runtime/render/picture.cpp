@@ -10,30 +10,30 @@ namespace {
 
 constexpr int smallest_cell = 16;  // pixels
 
-Camera camera_for(const PictureOptions& picture, Kind kind, const Stage& stage,
+Camera camera_for(const PictureOptions& picture, Kind kind, const RenderScene& scene,
                   const Summary& summary, double aspect) {
   const auto frame = [&](const Eigen::AlignedBox3d& box, const Vec3& from, double half_height,
                          double share) {
-    return Camera::framing(box.isEmpty() ? stage.bounds() : box, from, half_height, aspect, share);
+    return Camera::framing(box.isEmpty() ? scene.bounds() : box, from, half_height, aspect, share);
   };
   if (picture.eye) {
-    Camera camera{*picture.eye, picture.target.value_or(stage.bounds().center())};
+    Camera camera{*picture.eye, picture.target.value_or(scene.bounds().center())};
     if (!((camera.eye - camera.target).norm() > 1e-6))
-      throw Problem("--from and --to must be different places");
+      throw Error("--from and --to must be different places");
     return camera;
   }
   const bool is_specimen = kind != Kind::world && kind != Kind::terrain;
   const View view = picture.view != View::usual ? picture.view
                     : is_specimen               ? View::close
                                                 : View::air;
-  if (view == View::top) return frame(stage.bounds(), Vec3::UnitZ(), 0.15, 1.02);
-  if (view == View::side) return frame(stage.bounds(), {0, -1, 0.08}, 0.15, 1.04);
-  if (view == View::air) return frame(stage.bounds(), {-0.3, -1, 0.6}, 0.3, is_specimen ? 1 : 0.8);
+  if (view == View::top) return frame(scene.bounds(), Vec3::UnitZ(), 0.15, 1.02);
+  if (view == View::side) return frame(scene.bounds(), {0, -1, 0.08}, 0.15, 1.04);
+  if (view == View::air) return frame(scene.bounds(), {-0.3, -1, 0.6}, 0.3, is_specimen ? 1 : 0.8);
   if (view == View::close && (kind == Kind::flower || !summary.focus.isEmpty() || !summary.drive)) {
     return kind == Kind::flower ? frame(summary.focus, {-0.25, -1, 0.6}, 0.2, 1.05)
                                 : frame(summary.focus, {-0.5, -1, 0.28}, 0.3, 1);
   }
-  if (!summary.drive) throw Problem("there is no road to look along");
+  if (!summary.drive) throw Error("there is no road to look along");
   const auto& [seat, ahead] = *summary.drive;
   return view == View::road ? Camera{seat + Vec3(0, 0, 1.4), ahead + Vec3(0, 0, 1)}
                             : Camera{seat + Vec3(3, 0, 6), ahead};
@@ -42,7 +42,7 @@ Camera camera_for(const PictureOptions& picture, Kind kind, const Stage& stage,
 /// Keeps a build's chunks, and hands them over while their materials last.
 class Easel final : public Sink {
  public:
-  using Paint = std::function<void(const Stage&, const Summary&)>;
+  using Paint = std::function<void(const RenderScene&, const Summary&)>;
 
   explicit Easel(Paint paint) : paint_(std::move(paint)) {}
 
@@ -51,7 +51,7 @@ class Easel final : public Sink {
   void add_chunk(std::size_t number, const Chunk& chunk) override { chunks_[number] = chunk; }
   void add_file(const std::string& /*name*/, std::string_view /*bytes*/) override {}
   void commit(const Summary& summary, std::span<const std::filesystem::path> /*inputs*/) override {
-    paint_(Stage(chunks_), summary);
+    paint_(RenderScene(chunks_), summary);
   }
 
  private:
@@ -78,7 +78,7 @@ void render(const Program& program, std::span<const Rule* const> rules, const Bu
   const Location& location = rules.front()->location;
   if (static_cast<double>(rules.size() * options.count) * 4 * square(smallest_cell) >
       static_cast<double>(picture.width) * picture.height + 3 * square(smallest_cell)) {
-    throw Fault(location,
+    throw Error(location,
                 fmt::format("{} cells do not fit in this picture", rules.size() * options.count),
                 "give it a larger --size");
   }
@@ -88,20 +88,20 @@ void render(const Program& program, std::span<const Rule* const> rules, const Bu
   const int gutter = cells > 1 ? 2 : 0;
   const int width = std::max(1, (picture.width + gutter) / columns - gutter);
   const int height = std::max(1, (picture.height + gutter) / rows - gutter);
-  std::vector<Light> sheet(
+  std::vector<LinearRgb> sheet(
       static_cast<std::size_t>(picture.width) * static_cast<std::size_t>(picture.height),
-      Light{1, 1, 1});
+      LinearRgb{1, 1, 1});
 
   for (int cell = 0; cell < cells; ++cell) {
     const Rule& rule = *rules[static_cast<std::size_t>(cell) / options.count];
     BuildOptions one{.seed = options.seed, .threads = options.threads};
     (rule.kind == Kind::world || rule.kind == Kind::terrain ? one.seed : one.first) +=
         static_cast<std::size_t>(cell) % options.count;
-    Easel easel([&](const Stage& stage, const Summary& summary) {
-      const std::vector<Light> pixels =
-          draw(stage,
-               camera_for(picture, rule.kind, stage, summary, static_cast<double>(width) / height),
-               width, height);
+    Easel easel([&](const RenderScene& scene, const Summary& summary) {
+      const std::vector<LinearRgb> pixels =
+          trace(scene,
+                camera_for(picture, rule.kind, scene, summary, static_cast<double>(width) / height),
+                width, height);
       const int corner =
           cell / columns * (height + gutter) * picture.width + cell % columns * (width + gutter);
       for (int row = 0; row < height; ++row)

@@ -37,9 +37,12 @@ RTCRay ray_of(const Vec3& from, const Vec3& direction, double reach) {
 
 }  // namespace
 
-void Stage::Release::operator()(RTCSceneTy* scene) const { Embree::get().release_scene(scene); }
+void RenderScene::Release::operator()(RTCSceneTy* scene) const {
+  Embree::get().release_scene(scene);
+}
 
-Stage::Scene Stage::scene_of(const Chunk& chunk, const ChunkContents::SharedMesh& mesh) {
+RenderScene::Scene RenderScene::scene_of(const Chunk& chunk,
+                                         const ChunkContents::SharedMesh& mesh) {
   const Embree& embree = Embree::get();
   Scene scene(embree.new_scene(embree.device));
   for (const ChunkContents::Primitive& primitive : mesh.primitives) {
@@ -60,10 +63,10 @@ Stage::Scene Stage::scene_of(const Chunk& chunk, const ChunkContents::SharedMesh
   return scene;
 }
 
-Stage::Stage(std::span<const Chunk> chunks) {
+RenderScene::RenderScene(std::span<const Chunk> chunks) {
   const Embree& embree = Embree::get();
   for (const Chunk& chunk : chunks) bounds_.extend(chunk.contents().bounds);
-  if (bounds_.isEmpty()) throw Problem("there is nothing to draw");
+  if (bounds_.isEmpty()) throw Error("there is nothing to draw");
   centre_ = bounds_.center();
   scene_.reset(embree.new_scene(embree.device));
   for (const Chunk& chunk : chunks) {
@@ -87,7 +90,7 @@ Stage::Stage(std::span<const Chunk> chunks) {
   embree.commit_scene(scene_.get());
 }
 
-std::optional<Hit> Stage::trace(const Vec3& from, const Vec3& direction) const {
+std::optional<Hit> RenderScene::trace(const Vec3& from, const Vec3& direction) const {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
   RTCRayHit query{ray_of(from - centre_, direction, infinity), {}};
@@ -113,8 +116,8 @@ std::optional<Hit> Stage::trace(const Vec3& from, const Vec3& direction) const {
     uv += chunk->item<Float2>(uvs, vertex) * shares[corner];
     tint += chunk->colour(primitive, vertex) * shares[corner];
   }
-  const Light texel =
-      map.texture != nullptr ? images_.at(map.texture).light(uv.x(), uv.y()) : Light{1, 1, 1};
+  const LinearRgb texel =
+      map.texture != nullptr ? images_.at(map.texture).light(uv.x(), uv.y()) : LinearRgb{1, 1, 1};
   const Eigen::Matrix3d turn = map_from_mesh(node->placement);
   Hit hit{query.ray.tfar,
           (turn * Vec3(found.Ng_x, found.Ng_y, found.Ng_z)).normalized(),
@@ -128,7 +131,7 @@ std::optional<Hit> Stage::trace(const Vec3& from, const Vec3& direction) const {
   return hit;
 }
 
-bool Stage::is_blocked(const Vec3& from, const Vec3& direction, double reach) const {
+bool RenderScene::is_blocked(const Vec3& from, const Vec3& direction, double reach) const {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
   RTCRay ray = ray_of(from - centre_, direction, reach);

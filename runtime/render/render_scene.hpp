@@ -16,14 +16,14 @@ struct Hit {
   double distance;
   Vec3 face_normal;
   Vec3 normal;
-  Light colour;
+  LinearRgb colour;
   const Material* material;
 };
 
 /// Chunks, ready for rays. They must outlive it.
-class Stage {
+class RenderScene {
  public:
-  explicit Stage(std::span<const Chunk> chunks);
+  explicit RenderScene(std::span<const Chunk> chunks);
 
   [[nodiscard]] std::optional<Hit> trace(const Vec3& from, const Vec3& direction) const;
   [[nodiscard]] bool is_blocked(const Vec3& from, const Vec3& direction, double reach) const;

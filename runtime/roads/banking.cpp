@@ -29,7 +29,8 @@ void around(Road& road, const Interval& interval, const Visit& visit) {
   const std::size_t last = road.segment_at(interval.to + transition) + 1;
   for (std::size_t i = road.segment_at(interval.from - transition); i <= last; ++i) {
     const double distance = road.stations[i].distance;
-    visit(i, ease(1 - std::max(interval.from - distance, distance - interval.to) / transition));
+    visit(i,
+          smoothstep(1 - std::max(interval.from - distance, distance - interval.to) / transition));
   }
 }
 

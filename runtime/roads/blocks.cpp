@@ -72,7 +72,7 @@ std::vector<std::vector<Vec3>> find_blocks(const Network& network) {
     Ring ring;
     for (const std::size_t kept : simplify(loop, tolerance)) {
       if (block.empty() || (loop[kept] - block.front()).norm() > tolerance)
-        ring.push_back(plan(block.emplace_back(loop[kept])));
+        ring.push_back(xy(block.emplace_back(loop[kept])));
     }
     if (!is_over_road && signed_area(ring) > 0) blocks.push_back(std::move(block));
   }

@@ -64,12 +64,12 @@ void fit_bed(Bed& bed, const EdgePoint& point, double reach, const Earthworks& g
   constexpr double least_drop = 0.7;
   constexpr double cliff = 1.5;
   const Vec3 brow = point.outer_side();
-  const double stretch = plan(point.outward).norm();
+  const double stretch = xy(point.outward).norm();
   double room = infinity;
   for (const Pad* pad : lower) {
-    const double way = pad->way_in(plan(brow), plan(point.outward) / stretch);
+    const double way = pad->way_in(xy(brow), xy(point.outward) / stretch);
     if (way >= std::max(reach, ground.widest_cliff())) continue;
-    const double drop = brow.z() - pad->height_near(plan(brow + point.outward * (way / stretch)));
+    const double drop = brow.z() - pad->height_near(xy(brow + point.outward * (way / stretch)));
     if (drop < std::max(least_drop, cliff * (way - reach))) continue;
     room = std::min(room, way / stretch);
     bed.depth = std::max(bed.depth, drop + 0.4);
@@ -87,9 +87,9 @@ void fit_bed(Bed& bed, const EdgePoint& point, double reach, const Earthworks& g
 /// between.
 double terrace_of(const Bed& wall, const EdgePoint& point, std::span<const Pad* const> pads) {
   const double width = wall.room - wall.run - terrace_margin;
-  const Vec2 start = plan(point.outer_side() + point.outward * terrace_margin);
+  const Vec2 start = xy(point.outer_side() + point.outward * terrace_margin);
   const auto is_between = [&](const Pad* pad) {
-    return pad->way_in(start, plan(point.outward)) < width - terrace_margin;
+    return pad->way_in(start, xy(point.outward)) < width - terrace_margin;
   };
   return std::ranges::any_of(pads, is_between) ? 0 : width;
 }
@@ -105,7 +105,7 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
     Box2 area;
     double reach = ground.widest_shelf();
     for (const EdgePoint& point : points) {
-      area.extend(plan(point.outer_side()));
+      area.extend(xy(point.outer_side()));
       const Bed& bed = beds.emplace_back(free_bed(point, ground));
       reach = std::max(reach, bed.verge + bed.run + 1);
     }
@@ -114,10 +114,10 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
     std::ranges::copy_if(near, std::back_inserter(lower), [&](const Pad* pad) {
       // Most are the edge's own surface, going on.
       const EdgePoint& nearest = *std::ranges::min_element(points, {}, [&](const EdgePoint& point) {
-        return (plan(point.position) - pad->centre).squaredNorm();
+        return (xy(point.position) - pad->centre).squaredNorm();
       });
       const double drop =
-          nearest.position.z() - pad->height - pad->tilt.dot(pad->local(plan(nearest.position)));
+          nearest.position.z() - pad->height - pad->tilt.dot(pad->local(xy(nearest.position)));
       return std::abs(drop) >= 0.45 && drop >= -3;
     });
     for (std::size_t i = 0; i < points.size() && !lower.empty(); ++i) {
@@ -143,7 +143,7 @@ std::vector<Bed> beds_along(std::span<const EdgePoint> edge, const Earthworks& g
 /// `brow`.
 void add_cap(const EdgePoint& point, const Vec2& foot, const Vec2& brow, double facing,
              Mesh& mesh) {
-  const Vec3 normal = raised(-right_of(plan(point.outward)) * facing, 0);
+  const Vec3 normal = raised(-right_of(xy(point.outward)) * facing, 0);
   for (const Vec2& corner : {foot, brow}) {
     for (const double out : {facing > 0 ? corner.x() : 0, facing > 0 ? 0 : corner.x()}) {
       mesh.add_vertex(point.position + point.outward * out + Vec3(0, 0, corner.y()), normal,

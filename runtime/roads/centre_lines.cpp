@@ -35,9 +35,9 @@ struct Arc {
 std::vector<std::size_t> find_corners(const std::vector<Vec3>& points) {
   std::vector<std::size_t> corners = {0};
   for (std::size_t i = 1; i + 1 < points.size(); ++i) {
-    const Vec2 before = plan(points[corners.back()]);
-    const Vec2 after = plan(points[i + 1]);
-    const Vec2 here = plan(points[i]);
+    const Vec2 before = xy(points[corners.back()]);
+    const Vec2 after = xy(points[i + 1]);
+    const Vec2 here = xy(points[i]);
     const bool is_on_line = offset_to_segment(here, before, after).norm() < 0.002;
     if (!is_on_line) corners.push_back(i);
   }
@@ -49,7 +49,7 @@ std::vector<Arc> round_corners(const Line& line, const std::vector<double>& dist
   const std::vector<std::size_t> corners = find_corners(line.points);
   const std::size_t last = corners.size() - 1;
   const auto leg = [&](std::size_t i) {
-    return plan(line.points[corners[i + 1]] - line.points[corners[i]]);
+    return xy(line.points[corners[i + 1]] - line.points[corners[i]]);
   };
   // A seam in the middle of a closed line's side leaves its two corners all of their halves.
   const double end_share = line.is_closed ? 1 : 0.7;
@@ -60,7 +60,7 @@ std::vector<Arc> round_corners(const Line& line, const std::vector<double>& dist
   for (std::size_t i = 1; i <= last; ++i) {
     const double length = leg(i - 1).norm();
     const Vec2 heading = leg(i - 1) / length;
-    const Vec2 corner = plan(line.points[corners[i]]);
+    const Vec2 corner = xy(line.points[corners[i]]);
     const double distance = distances[corners[i]];
     const double turn = i < last ? turn_between(heading, leg(i)) : 0;
     double tangent = 0;
@@ -125,7 +125,7 @@ std::vector<std::pair<const Arc*, double>> space_stations(std::span<const Arc> a
 Road trace(const Line& line) {
   std::vector<double> distances = {0};
   for (std::size_t i = 1; i < line.points.size(); ++i) {
-    distances.push_back(distances.back() + plan(line.points[i] - line.points[i - 1]).norm());
+    distances.push_back(distances.back() + xy(line.points[i] - line.points[i - 1]).norm());
   }
   const std::vector<Arc> arcs = round_corners(line, distances);
   const auto places = space_stations(arcs);
@@ -149,7 +149,7 @@ Road trace(const Line& line) {
   passed_points.resize(line.points.size(), road.stations.size() - 1);
   for (std::size_t i = line.is_closed ? 1 : 0; i < line.points.size() - (line.is_closed ? 1 : 0);
        ++i)
-    road.map_points.push_back({plan(line.points[i]), road.stations[passed_points[i]].distance});
+    road.map_points.push_back({xy(line.points[i]), road.stations[passed_points[i]].distance});
   return road;
 }
 

@@ -8,7 +8,7 @@ namespace wayside {
 
 double DrawnRoad::length() const {
   double sum = 0;
-  for (std::size_t i = 1; i < points.size(); ++i) sum += plan(points[i] - points[i - 1]).norm();
+  for (std::size_t i = 1; i < points.size(); ++i) sum += xy(points[i] - points[i - 1]).norm();
   return sum;
 }
 
@@ -23,7 +23,7 @@ void check(const DrawnRoad& road) {
   constexpr double farthest = 20'000'000;
   constexpr double longest = 2'000'000;
   const auto refuse = [&](std::string_view why, std::string hint = {}) {
-    throw Fault(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
+    throw Error(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
   };
   const std::size_t count = road.points.size();
   if (count < 2) refuse(fmt::format("needs at least 2 points, but has {}", count));

@@ -38,7 +38,7 @@ struct DrawnRoad {
 /// For a road that has none. It does not change when other roads come or go.
 std::string id_by_place(const DrawnRoad& road);
 
-/// Throws a `Fault` that names the road, unless it can be built.
+/// Throws an `Error` that names the road, unless it can be built.
 void check(const DrawnRoad& road);
 
 }  // namespace wayside

@@ -215,7 +215,7 @@ std::vector<Junction> find_junctions(std::span<const Road> roads, std::span<cons
     if (attempt == attempts) {
       const Road& road = roads[failed->pieces.front().road];
       const Vec2 place = road.at(failed->pieces.front().interval.middle()).position;
-      throw Fault(road.drawn().location,
+      throw Error(road.drawn().location,
                   fmt::format("cannot pave the junction of road \"{}\" near ({:.0f}, {:.0f})",
                               road.drawn().id, place.x(), place.y()),
                   "move the roads there a little further apart");

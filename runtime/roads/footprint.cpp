@@ -25,8 +25,8 @@ double kerb_radius(const Junction& junction, std::span<const Road> roads) {
 Ring ribbon(std::span<const Station> stations, double half_width) {
   Ring ring(stations.size() * 2);
   for (std::size_t i = 0; i < stations.size(); ++i) {
-    ring[i] = plan(stations[i].point(half_width, 0));
-    ring[ring.size() - 1 - i] = plan(stations[i].point(-half_width, 0));
+    ring[i] = xy(stations[i].point(half_width, 0));
+    ring[ring.size() - 1 - i] = xy(stations[i].point(-half_width, 0));
   }
   return ring;
 }
@@ -99,7 +99,7 @@ Ring elbow(const RoadEnd& a, const RoadEnd& b) {
   }
   for (const RoadEnd* end : {&a, &b}) {
     for (const double side : {-1, 1})
-      points.push_back(plan(end->station.point(side * end->half_width, 0)));
+      points.push_back(xy(end->station.point(side * end->half_width, 0)));
   }
   return convex_hull(points);
 }
@@ -111,14 +111,14 @@ void add_taper(const RoadEnd& narrow, const RoadEnd& wide, std::vector<Ring>& sh
                narrow.piece.length() - 1);
   const int steps = static_cast<int>(length / 2);
   const double way = narrow.station.distance == narrow.road->start() ? 1 : -1;
-  std::array<Vec2, 4> quad = {plan(wide.station.point(wide.half_width, 0)),
-                              plan(wide.station.point(-wide.half_width, 0))};
+  std::array<Vec2, 4> quad = {xy(wide.station.point(wide.half_width, 0)),
+                              xy(wide.station.point(-wide.half_width, 0))};
   for (int step = 1; step <= steps; ++step) {
     const double t = static_cast<double>(step) / steps;
     const Station station = narrow.road->at(narrow.station.distance + way * length * t);
-    const double half_width = mix(wide.half_width, narrow.half_width, ease(t));
-    quad[2] = plan(station.point(half_width, 0));
-    quad[3] = plan(station.point(-half_width, 0));
+    const double half_width = mix(wide.half_width, narrow.half_width, smoothstep(t));
+    quad[2] = xy(station.point(half_width, 0));
+    quad[3] = xy(station.point(-half_width, 0));
     shapes.push_back(convex_hull(quad));
     std::copy_n(quad.begin() + 2, 2, quad.begin());
   }

@@ -152,7 +152,7 @@ void GradeGraph::raise(Heights& heights, const Roads& changed, double share,
   spread(open, heights, share, note);
 }
 
-GradeGraph::Step GradeGraph::step_of(const Contact& contact) const {
+GradeGraph::ClearanceConstraint GradeGraph::constraint_of(const Contact& contact) const {
   const Road& lower = roads_[contact.other_road];
   return {static_cast<std::uint32_t>(node(contact.other_road, contact.other_station)),
           static_cast<std::uint32_t>(node(contact.road, contact.station)),
@@ -161,20 +161,21 @@ GradeGraph::Step GradeGraph::step_of(const Contact& contact) const {
 
 /// Bellman and Ford's algorithm. Each raised station notes its cause, and a ring of causes is a
 /// loop.
-std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<const Step> steps,
+std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights,
+                                                std::span<const ClearanceConstraint> constraints,
                                                 const Flags& is_fixed) const {
-  std::vector<std::uint32_t> causes(size(), no_link);  // a link, or after those a step
-  const auto step_at = [&](std::uint32_t node) { return causes[node] - links_.size(); };
+  std::vector<std::uint32_t> causes(size(), no_link);  // a link, or after those a constraint
+  const auto constraint_at = [&](std::uint32_t node) { return causes[node] - links_.size(); };
   const auto cause_of = [&](std::uint32_t node) {
     return causes[node] < links_.size() ? links_[causes[node]].other(node)
-                                        : steps[step_at(node)].below;
+                                        : constraints[constraint_at(node)].below;
   };
   std::vector<std::uint32_t> walks(size());
   std::vector<Loop> loops;
   for (std::uint32_t walk = 0; loops.empty();) {
     Queue open;
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      const auto [below, above, rise] = steps[i];
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+      const auto [below, above, rise] = constraints[i];
       if (heights[below] + rise <= heights[above] + 1e-3) continue;
       open.emplace(heights[above] = heights[below] + rise, above);
       causes[above] = static_cast<std::uint32_t>(links_.size() + i);
@@ -186,22 +187,22 @@ std::vector<GradeGraph::Loop> GradeGraph::stack(Heights& heights, std::span<cons
     });
 
     const std::uint32_t earlier_walks = walk;
-    for (const Step& step : steps) {
-      std::uint32_t at = step.above;
+    for (const ClearanceConstraint& constraint : constraints) {
+      std::uint32_t at = constraint.above;
       for (++walk; causes[at] != no_link && walks[at] <= earlier_walks; at = cause_of(at))
         walks[at] = walk;
       if (walks[at] != walk) continue;
       Loop& loop = loops.emplace_back();
       for (; loop.nodes.empty() || at != loop.nodes.front(); at = cause_of(at)) {
         loop.nodes.push_back(at);
-        if (causes[at] >= links_.size()) loop.steps.push_back(step_at(at));
+        if (causes[at] >= links_.size()) loop.constraints.push_back(constraint_at(at));
       }
     }
   }
   return loops;
 }
 
-void GradeGraph::ease(std::span<const Loop> loops) {
+void GradeGraph::smoothstep(std::span<const Loop> loops) {
   std::vector<bool> is_eased(links_.size());
   for (const Loop& loop : loops) {
     for (const std::uint32_t node : loop.nodes) {
@@ -245,7 +246,7 @@ std::vector<std::uint32_t> GradeGraph::blocking_links(const Heights& lowest,
 }
 
 void GradeGraph::make_feasible(const Heights& lowest, const Heights& highest,
-                               const Heights& wished) {
+                               const Heights& target) {
   constexpr int gentle_rounds = 24;
   for (int round = 0; round < 4 * gentle_rounds; ++round) {
     const std::vector<std::uint32_t> blocking = blocking_links(lowest, highest);
@@ -253,7 +254,7 @@ void GradeGraph::make_feasible(const Heights& lowest, const Heights& highest,
     bool has_eased = false;
     for (const std::uint32_t number : blocking) {
       Link& link = links_[number];
-      const double rise = std::abs(wished[link.a] - wished[link.b]);
+      const double rise = std::abs(target[link.a] - target[link.b]);
       if (number >= size() || rise <= link.limit) continue;
       link.limit = rise;
       has_eased = true;

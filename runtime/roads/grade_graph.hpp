@@ -20,7 +20,7 @@ class GradeGraph {
   using Flags = std::deque<bool>;  ///< Unlike a vector's, threads can set them.
 
   /// One station must be at least `rise` over another.
-  struct Step {
+  struct ClearanceConstraint {
     std::uint32_t below;
     std::uint32_t above;
     double rise;
@@ -28,7 +28,7 @@ class GradeGraph {
 
   /// Steps that together climb more than the stations between them can come down again.
   struct Loop {
-    std::vector<std::size_t> steps;
+    std::vector<std::size_t> constraints;
     std::vector<std::uint32_t> nodes;
   };
 
@@ -57,17 +57,17 @@ class GradeGraph {
   [[nodiscard]] Roads all_roads() const;
 
   /// Steepens links until some heights between the bounds keep to them all. Where it can, it lets a
-  /// road be just as steep as its wished heights are, so that it stays on a mountain's side.
-  void make_feasible(const Heights& lowest, const Heights& highest, const Heights& wished);
+  /// road be just as steep as its target heights are, so that it stays on a mountain's side.
+  void make_feasible(const Heights& lowest, const Heights& highest, const Heights& target);
 
   /// What an overpass asks for, from a contact of its upper road.
-  [[nodiscard]] Step step_of(const Contact& contact) const;
-  /// Raises heights that keep to the links as little as makes them keep to the steps too; or else
-  /// finds some loops that forbid that. Fixed heights stay.
-  std::vector<Loop> stack(Heights& heights, std::span<const Step> steps,
+  [[nodiscard]] ClearanceConstraint constraint_of(const Contact& contact) const;
+  /// Raises heights that keep to the links as little as makes them keep to the constraints too; or
+  /// else finds some loops that forbid that. Fixed heights stay.
+  std::vector<Loop> stack(Heights& heights, std::span<const ClearanceConstraint> constraints,
                           const Flags& is_fixed) const;
   /// Steepens the links at each of the loops' stations a little.
-  void ease(std::span<const Loop> loops);
+  void smoothstep(std::span<const Loop> loops);
 
  private:
   struct Link {

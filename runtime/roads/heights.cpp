@@ -38,14 +38,14 @@ class Designer {
   Designer(std::span<const Road> roads, std::span<const Contact> contacts)
       : roads_(roads),
         graph_(roads, contacts),
-        wished_(graph_.size()),
+        target_(graph_.size()),
         lowest_(graph_.size()),
         highest_(graph_.size()),
         is_held_(graph_.size()) {
     each_station(all_, [&](const Road& /*road*/, const Station& station, std::size_t node) {
-      wished_[node] = station.height;
+      target_[node] = station.height;
     });
-    smooth(wished_, all_);
+    smooth(target_, all_);
     each_station(all_, [&](const Road& road, const Station& station, std::size_t node) {
       const bool keeps = road.drawn().keeps();
       is_held_[node] = keeps || (graph_.is_dead_end(node) && station.height == station.ground);
@@ -66,13 +66,13 @@ class Designer {
 
   Heights solve() {
     // Level ground with nothing to pass needs no design.
-    if (is_level()) return wished_;
-    graph_.make_feasible(lowest_, highest_, wished_);
+    if (is_level()) return target_;
+    graph_.make_feasible(lowest_, highest_, target_);
     std::map<double, Roads, std::greater<>> by_priority;
     for (const std::size_t road : all_) by_priority[roads_[road].preset().priority].push_back(road);
     Heights low = lowest_;
     Heights high = highest_;
-    Heights heights = wished_;
+    Heights heights = target_;
     const Roads* changed = &all_;
     for (const auto& entry : by_priority) {
       const Roads& now = entry.second;
@@ -87,18 +87,18 @@ class Designer {
     return heights;
   }
 
-  /// Lifts the upper road of each overpass, or else sinks the lower, and wishes for ramps there.
+  /// Lifts the upper road of each overpass, or else sinks the lower, and aims for ramps there.
   void separate(std::span<const Contact> overpasses, const Heights& unlifted) {
     const Heights heights = stacked(overpasses, unlifted);
     for (std::size_t node = 0; node < graph_.size(); ++node) {
       if (heights[node] == unlifted[node]) continue;
       highest_[node] = std::max(highest_[node], heights[node]);
-      wished_[node] = std::max(wished_[node], heights[node]);
+      target_[node] = std::max(target_[node], heights[node]);
     }
     Heights lifts(graph_.size(), -infinity);
     Heights dips(graph_.size(), infinity);
     for (const Contact& contact : overpasses) {
-      const auto [below, above, gap] = graph_.step_of(contact);
+      const auto [below, above, gap] = graph_.constraint_of(contact);
       if (!roads_[contact.road].drawn().keeps()) {
         lowest_[above] = std::max(lowest_[above], heights[below] + gap);
         highest_[above] = std::max(highest_[above], lowest_[above]);
@@ -117,8 +117,8 @@ class Designer {
     for (std::size_t node = 0; node < graph_.size(); ++node) {
       if (is_held_[node]) continue;
       const double change =
-          std::min(std::max(wished_[node], lifts[node]), dips[node]) - wished_[node];
-      wished_[node] += change;
+          std::min(std::max(target_[node], lifts[node]), dips[node]) - target_[node];
+      target_[node] += change;
       (change > 0 ? highest_ : lowest_)[node] += change;
     }
   }
@@ -136,28 +136,29 @@ class Designer {
       if (!roads_[contact.other_road].drawn().joins_at_points || station.height <= station.ground)
         continue;
       ramps.resize(graph_.size(), -infinity);
-      ramps[own] = wished_[own];
+      ramps[own] = target_[own];
     }
     if (ramps.empty()) return;
     ramps = graph_.envelope_over(std::move(ramps), all_);
     each_station(all_, [&](const Road& road, const Station& /*station*/, std::size_t node) {
-      if (road.drawn().keeps() || ramps[node] <= wished_[node]) return;
-      highest_[node] += ramps[node] - std::exchange(wished_[node], ramps[node]);
+      if (road.drawn().keeps() || ramps[node] <= target_[node]) return;
+      highest_[node] += ramps[node] - std::exchange(target_[node], ramps[node]);
     });
   }
 
   [[nodiscard]] bool is_level() const {
     for (std::size_t node = 0; node < graph_.size(); ++node) {
-      if (wished_[node] != 0 || lowest_[node] > 0 || highest_[node] < 0) return false;
+      if (target_[node] != 0 || lowest_[node] > 0 || highest_[node] < 0) return false;
     }
     return true;
   }
 
   /// The least heights at which every designed road clears those under it.
   Heights stacked(std::span<const Contact> overpasses, const Heights& unlifted) {
-    std::vector<GradeGraph::Step> steps;
+    std::vector<GradeGraph::ClearanceConstraint> constraints;
     for (const Contact& contact : overpasses) {
-      if (!roads_[contact.road].drawn().keeps()) steps.push_back(graph_.step_of(contact));
+      if (!roads_[contact.road].drawn().keeps())
+        constraints.push_back(graph_.constraint_of(contact));
     }
     // A map's road may end in the air, where the extract does.
     GradeGraph::Flags is_fixed = is_held_;
@@ -167,9 +168,9 @@ class Designer {
     constexpr int most_rounds = 200;
     for (int round = 0;; ++round) {
       Heights heights = unlifted;
-      const std::vector<GradeGraph::Loop> loops = graph_.stack(heights, steps, is_fixed);
+      const std::vector<GradeGraph::Loop> loops = graph_.stack(heights, constraints, is_fixed);
       if (loops.empty() || round == most_rounds) return heights;
-      graph_.ease(loops);
+      graph_.smoothstep(loops);
     }
   }
 
@@ -214,22 +215,22 @@ class Designer {
   }
 
   /// Holds a height a little way on both sides, so that smoothing rounds the ramp and not the deck.
-  void level_off(Heights& wishes, std::size_t number, std::size_t station, double height,
+  void level_off(Heights& targets, std::size_t number, std::size_t station, double height,
                  double sign) const {
     const Road& road = roads_[number];
     const double distance = road.stations[station].distance;
     const double reach = 1.5 * road.preset().smoothing;
     for (std::size_t i = road.segment_at(distance - reach);
          i <= road.segment_at(distance + reach) + 1; ++i) {
-      double& wish = wishes[graph_.node(number, i)];
-      wish = sign * std::max(sign * wish, sign * height);
+      double& target = targets[graph_.node(number, i)];
+      target = sign * std::max(sign * target, sign * height);
     }
   }
 
   std::span<const Road> roads_;
   GradeGraph graph_;
   Roads all_ = graph_.all_roads();
-  Heights wished_;
+  Heights target_;
   Heights lowest_;
   Heights highest_;
   GradeGraph::Flags is_held_;
@@ -239,9 +240,9 @@ std::string near(const Station& at) {
   return fmt::format("near ({:.0f}, {:.0f})", at.position.x(), at.position.y());
 }
 
-void warn_of_grade(const Road& road, const Station& steepest, Complaints& complaints) {
+void warn_of_grade(const Road& road, const Station& steepest, RoadWarnings& road_warnings) {
   if (road.drawn().keeps() || std::abs(steepest.grade) <= road.preset().max_grade + 0.002) return;
-  complaints.add(
+  road_warnings.add(
       road.drawn(),
       fmt::format("cannot keep its max_grade of {:g}%, and reaches {:.0f}% {}",
                   road.preset().max_grade * 100, std::abs(steepest.grade) * 100, near(steepest)),
@@ -251,7 +252,7 @@ void warn_of_grade(const Road& road, const Station& steepest, Complaints& compla
 void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> contacts,
                       Diagnostics& warnings) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> warned;
-  Complaints complaints(warnings, "leave too little");
+  RoadWarnings road_warnings(warnings, "leave too little");
   for (const Contact& contact : contacts) {
     if (!contact.is_over) continue;
     const Road& upper = roads[contact.road];
@@ -261,10 +262,10 @@ void warn_of_headroom(std::span<const Road> roads, std::span<const Contact> cont
         separation(upper, lower) - (above.height - lower.at(contact.other_distance).height);
     if (lack > 0.1 && contact.depth > least_road_gap &&
         warned.emplace(contact.road, contact.other_road).second) {
-      complaints.add(upper.drawn(),
-                     fmt::format("leaves {:.1f} m too little headroom over road \"{}\" {}", lack,
-                                 lower.drawn().id, near(above)),
-                     "move them further apart in height, or let one have designed heights");
+      road_warnings.add(upper.drawn(),
+                        fmt::format("leaves {:.1f} m too little headroom over road \"{}\" {}", lack,
+                                    lower.drawn().id, near(above)),
+                        "move them further apart in height, or let one have designed heights");
     }
   }
 }
@@ -302,8 +303,9 @@ void set_heights(std::span<Road> roads, const Design& design, std::span<const Co
     steepest[i] = &*std::ranges::max_element(
         roads[i].stations, {}, [](const Station& station) { return std::abs(station.grade); });
   });
-  Complaints complaints(warnings, "are too steep");
-  for (std::size_t i = 0; i < roads.size(); ++i) warn_of_grade(roads[i], *steepest[i], complaints);
+  RoadWarnings road_warnings(warnings, "are too steep");
+  for (std::size_t i = 0; i < roads.size(); ++i)
+    warn_of_grade(roads[i], *steepest[i], road_warnings);
   warn_of_headroom(roads, contacts, warnings);
 }
 

@@ -11,7 +11,7 @@ struct Design {
   std::vector<double> lifted;    ///< Empty if none is.
 };
 
-/// From wished heights, the built ones: smooth, within each road's grade,
+/// From target heights, the built ones: smooth, within each road's grade,
 /// cut and fill, agreeing at junctions, and with headroom at overpasses. A higher priority is
 /// settled first. A change reaches only as far as a ramp from it would.
 Design design_heights(std::span<const Road> roads, std::span<const Contact> contacts);

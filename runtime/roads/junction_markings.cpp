@@ -63,7 +63,7 @@ class JunctionPainter {
     const Station from = road.at(dash.from);
     const Station to = road.at(dash.to);
     const auto corner = [&](const Station& station, double side) {
-      return plan(station.point(marking.offset + side * marking.width / 2, 0));
+      return xy(station.point(marking.offset + side * marking.width / 2, 0));
     };
     const std::array<Vec2, 4> outline = {corner(from, -1), corner(from, 1), corner(to, 1),
                                          corner(to, -1)};
@@ -78,7 +78,7 @@ class JunctionPainter {
       for (std::uint32_t next = first + 2; next < mesh.vertex_count(); ++next) {
         // A sliver along the paving's edge would round to beyond it.
         constexpr double least_area = 1e-4;  // square metres
-        if (cross(plan(part[next - 1 - first] - part[0]), plan(part[next - first] - part[0])) >
+        if (cross(xy(part[next - 1 - first] - part[0]), xy(part[next - first] - part[0])) >
             2 * least_area)
           mesh.add_triangle(first, next - 1, next);
       }

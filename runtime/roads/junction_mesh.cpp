@@ -68,9 +68,9 @@ std::vector<double> distances_outside(const Cuttable& sheet, std::span<const Pie
   const BoxTree tree(boxes);
   std::vector<double> distances;
   for (const Vec3& vertex : sheet.vertices) {
-    const double distance = tree.least(plan(vertex), infinity, [&](std::uint32_t index) {
+    const double distance = tree.least(xy(vertex), infinity, [&](std::uint32_t index) {
       const auto& [a, b, half_width] = segments[index];
-      return offset_to_segment(plan(vertex), a, b).norm() - half_width;
+      return offset_to_segment(xy(vertex), a, b).norm() - half_width;
     });
     distances.push_back(std::abs(distance) < 0.06 ? 0 : distance);
   }
@@ -138,7 +138,7 @@ void add_underside(const Junction& junction, std::span<const Road> roads, const 
   Mesh& mesh = meshes[{"structure", preset.name, preset.underside}];
   const Vec3 down(0, 0, -preset.deck_depth / 2);
   const std::uint32_t first = mesh.vertex_count();
-  for (const Vec3& vertex : junction.vertices) mesh.add_vertex(vertex + down, down, plan(vertex));
+  for (const Vec3& vertex : junction.vertices) mesh.add_vertex(vertex + down, down, xy(vertex));
   for (const auto& [a, b, c] : junction.triangles)
     mesh.add_triangle(first + a, first + c, first + b);
   for (const Kerb& kerb : junction.kerbs)

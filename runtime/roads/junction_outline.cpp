@@ -131,7 +131,7 @@ bool fill(Junction& junction, std::span<const Road> roads, const std::vector<Rin
     const Station station = roads[arm.road].at(arm.distance);
     Ring vertices(preset.section.size());
     for (std::size_t i = 0; i < vertices.size(); ++i)
-      vertices[i] = plan(paving_vertex(station, preset, section_index(arm, preset, i)));
+      vertices[i] = xy(paving_vertex(station, preset, section_index(arm, preset, i)));
     std::optional<Mouth> mouth;
     for (std::size_t i = 0; i < rings.size() && !mouth; ++i) {
       mouth = find_mouth(rings[i], number, vertices);

@@ -39,11 +39,11 @@ class JunctionSurface::Fit {
   /// Along one road alone nothing says how the plane tilts sideways, so it leans towards `likely`.
   [[nodiscard]] Plane solve(const Vec2& likely, double trust) const {
     const Vec3 mean = sum_ / total_;
-    const Eigen::Matrix2d spread = spread_ / total_ - plan(mean) * plan(mean).transpose() +
-                                   Eigen::Matrix2d::Identity() * trust;
+    const Eigen::Matrix2d spread =
+        spread_ / total_ - xy(mean) * xy(mean).transpose() + Eigen::Matrix2d::Identity() * trust;
     const Vec2 gradient =
-        spread.inverse() * (rise_ / total_ - plan(mean) * mean.z() + likely * trust);
-    return {mean.z() - gradient.dot(plan(mean)), gradient};
+        spread.inverse() * (rise_ / total_ - xy(mean) * mean.z() + likely * trust);
+    return {mean.z() - gradient.dot(xy(mean)), gradient};
   }
 
  private:
@@ -75,7 +75,7 @@ JunctionSurface::JunctionSurface(const Junction& junction, std::span<const Road>
   tree_ = BoxTree(boxes);
   Fit overall;
   for (const Sample& sample : samples_)
-    overall.add(sample, plan(sample.position - samples_.front().position), sample.weight);
+    overall.add(sample, xy(sample.position - samples_.front().position), sample.weight);
   overall_gradient_ = overall.solve(Vec2::Zero(), 2).gradient;
 }
 
@@ -85,7 +85,7 @@ JunctionSurface::Plane JunctionSurface::at(const Vec2& point) const {
     const double per_area = 1 / square(radius);
     tree_.each_in(box_around(point, radius), [&](std::uint32_t index) {
       const Sample& sample = samples_[index];
-      const Vec2 offset = plan(sample.position) - point;
+      const Vec2 offset = xy(sample.position) - point;
       fit.add(sample, offset,
               sample.weight * square(std::max(0.0, 1 - offset.squaredNorm() * per_area)));
     });
@@ -96,7 +96,7 @@ JunctionSurface::Plane JunctionSurface::at(const Vec2& point) const {
 void raise_junction(Junction& junction, const JunctionSurface& surface,
                     std::span<const Road> roads) {
   std::vector<Vec3>& vertices = junction.vertices;
-  for (Vec3& vertex : vertices) vertex.z() = surface.at(plan(vertex)).height;
+  for (Vec3& vertex : vertices) vertex.z() = surface.at(xy(vertex)).height;
 
   std::vector<bool> is_exact(vertices.size());
   std::vector<Misfit> misfits;
@@ -106,11 +106,11 @@ void raise_junction(Junction& junction, const JunctionSurface& surface,
     const Station station = roads[arm.road].at(arm.distance);
     const std::size_t count = preset.section.size();
     Misfit& misfit = misfits.emplace_back(
-        Misfit{plan(vertices[arm.first_vertex]), plan(vertices[arm.first_vertex + count - 1]), {}});
+        Misfit{xy(vertices[arm.first_vertex]), xy(vertices[arm.first_vertex + count - 1]), {}});
     for (std::size_t i = 0; i < count; ++i) {
       Vec3& vertex = vertices[arm.first_vertex + i];
       const Vec3 exact = paving_vertex(station, preset, section_index(arm, preset, i));
-      misfit.rises.emplace_back(nearest_fraction(plan(vertex), misfit.from, misfit.to),
+      misfit.rises.emplace_back(nearest_fraction(xy(vertex), misfit.from, misfit.to),
                                 exact.z() - vertex.z());
       vertex = exact;
       is_exact[arm.first_vertex + i] = true;
@@ -121,7 +121,7 @@ void raise_junction(Junction& junction, const JunctionSurface& surface,
   const BoxTree tree(reaches);
 
   for (std::size_t i = 0; i < vertices.size(); ++i) {
-    const Vec2 point = plan(vertices[i]);
+    const Vec2 point = xy(vertices[i]);
     double total = 1;
     double rise = 0;
     tree.each_in(Box2(point), [&](std::uint32_t arm) {

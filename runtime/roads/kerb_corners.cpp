@@ -103,10 +103,10 @@ RoundedRing round_kerb_corners(const Ring& ring, double radius) {
   std::vector<std::pair<double, double>> tangents(corners.size());
   for (std::size_t i = 0; i < corners.size(); ++i) {
     if (corners[i].turn > 0) continue;
-    const double wished = radius * std::min(std::tan(-corners[i].turn / 2), 1.5);
+    const double target = radius * std::min(std::tan(-corners[i].turn / 2), 1.5);
     tangents[i] = {
-        std::min(wished, room(corners[(i + corners.size() - 1) % corners.size()], corners[i])),
-        std::min(wished, room(corners[i], corners[(i + 1) % corners.size()]))};
+        std::min(target, room(corners[(i + corners.size() - 1) % corners.size()], corners[i])),
+        std::min(target, room(corners[i], corners[(i + 1) % corners.size()]))};
   }
 
   RoundedRing rounded;

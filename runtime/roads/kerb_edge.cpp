@@ -9,8 +9,8 @@ namespace {
 /// it is wide; and a spike is cut across, since another may face it.
 void add_corner(const Vec3& before, const Vec3& at, const Vec3& after, double distance,
                 std::vector<EdgePoint>& edge) {
-  const Vec2 in = right_of(plan(at - before).normalized());
-  const Vec2 out = right_of(plan(after - at).normalized());
+  const Vec2 in = right_of(xy(at - before).normalized());
+  const Vec2 out = right_of(xy(after - at).normalized());
   const auto add = [&](const Vec2& outward) { edge.push_back({at, raised(outward, 0), distance}); };
   if (cross(in, out) < 0 || in.dot(out) > 0.8) {
     add((in + out) / std::max(1 + in.dot(out), 0.6));
@@ -26,10 +26,10 @@ std::vector<Box2> edge_probes(const Junction& junction, std::span<const Road> ro
                               const Box2& box) {
   std::vector<Box2> probes;
   const auto add = [&](const Vec3& from, const Vec3& to) {
-    if (!box.intersects(Box2(plan(from)).extend(plan(to)))) return;
-    const int steps = 1 + static_cast<int>(2 * plan(to - from).norm());
+    if (!box.intersects(Box2(xy(from)).extend(xy(to)))) return;
+    const int steps = 1 + static_cast<int>(2 * xy(to - from).norm());
     for (int step = 0; step <= steps; ++step)
-      probes.emplace_back(plan(mix(from, to, static_cast<double>(step) / steps)));
+      probes.emplace_back(xy(mix(from, to, static_cast<double>(step) / steps)));
   };
   for (const Kerb& kerb : junction.kerbs) {
     for (std::size_t i = 1; i < kerb.vertices.size(); ++i)
@@ -61,7 +61,7 @@ bool lends_sidewalks(const Junction& junction, std::span<const Road> roads) {
 void fit_sidewalk(std::span<EdgePoint> edge, const Junction& junction,
                   std::span<const Road> roads) {
   const auto beside = [](const EdgePoint& point) {
-    return box_around(plan(point.position), 2.5 * point.sidewalk);
+    return box_around(xy(point.position), 2.5 * point.sidewalk);
   };
   Box2 box;
   for (const EdgePoint& point : edge) box.extend(beside(point));
@@ -69,8 +69,8 @@ void fit_sidewalk(std::span<EdgePoint> edge, const Junction& junction,
   const BoxTree tree(probes);
   for (EdgePoint& point : edge) {
     tree.each_in(beside(point), [&](std::uint32_t probe) {
-      const Vec2 offset = probes[probe].min() - plan(point.position);
-      const double ahead = offset.dot(plan(point.outward));
+      const Vec2 offset = probes[probe].min() - xy(point.position);
+      const double ahead = offset.dot(xy(point.outward));
       if (ahead > 0.15)
         point.sidewalk = std::min(point.sidewalk, 0.9 * offset.squaredNorm() / (2 * ahead));
     });
@@ -118,8 +118,9 @@ std::vector<EdgePoint> edge_along(const Kerb& kerb, const Junction& junction,
   // The wider sidewalk goes round the corner, and narrows over the last few metres.
   const double taper = std::min(distance, 6.0);
   for (EdgePoint& point : edge) {
-    const double t = ease(start.sidewalk > end.sidewalk ? 1 - (distance - point.distance) / taper
-                                                        : point.distance / taper);
+    const double t =
+        smoothstep(start.sidewalk > end.sidewalk ? 1 - (distance - point.distance) / taper
+                                                 : point.distance / taper);
     point.sidewalk = mix(start.sidewalk, end.sidewalk, t);
     point.kerb_height = mix(start.kerb_height, end.kerb_height, t);
     point.verge = mix(start.verge, end.verge, t);

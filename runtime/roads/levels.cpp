@@ -16,7 +16,7 @@ namespace {
 
 using Encounters = std::vector<const Encounter*>;
 
-/// Where a ring of ramps is closed by two roads that only graze, puts the higher over the other.
+/// Where a cycle of ramps is closed by two roads that only graze, puts the higher over the other.
 /// Each pair gets one chance each way up. False if there are none.
 bool part_grazing(std::span<const GradeGraph::Loop> loops, const GradeGraph& graph,
                   std::span<Encounter> encounters) {
@@ -40,27 +40,27 @@ bool part_grazing(std::span<const GradeGraph::Loop> loops, const GradeGraph& gra
   return has_parted;
 }
 
-/// Rings of overpasses that ramps cannot reach, and the overpass that each of their steps is part
-/// of.
-struct Rings {
+/// Cycles of overpasses that ramps cannot reach, and the overpass that each of their constraints is
+/// part of.
+struct Cycles {
   Encounters owners;
   std::vector<GradeGraph::Loop> loops;
 };
 
-Rings find_rings(GradeGraph& graph, const Encounters& overpasses) {
+Cycles find_cycles(GradeGraph& graph, const Encounters& overpasses) {
   graph.update_contacts();
-  Rings rings;
-  std::vector<GradeGraph::Step> steps;
+  Cycles cycles;
+  std::vector<GradeGraph::ClearanceConstraint> constraints;
   for (const Encounter* encounter : overpasses) {
     for (const Contact* contact : encounter->contacts) {
       if (!contact->is_over) continue;
-      steps.push_back(graph.step_of(*contact));
-      rings.owners.push_back(encounter);
+      constraints.push_back(graph.constraint_of(*contact));
+      cycles.owners.push_back(encounter);
     }
   }
   GradeGraph::Heights heights(graph.size());
-  rings.loops = graph.stack(heights, steps, GradeGraph::Flags(graph.size()));
-  return rings;
+  cycles.loops = graph.stack(heights, constraints, GradeGraph::Flags(graph.size()));
+  return cycles;
 }
 
 /// Roads that only run side by side are not steepened to put one over the other: they meet.
@@ -74,9 +74,9 @@ void join_close_neighbours(std::span<const Road> roads, std::span<const Contact>
     }
     if (beside.empty()) return;
     if (!graph) graph.emplace(roads, contacts);
-    const auto [owners, loops] = find_rings(*graph, beside);
+    const auto [owners, loops] = find_cycles(*graph, beside);
     if (loops.empty()) return;
-    for (const GradeGraph::Loop& loop : loops) owners[loop.steps.front()]->flatten();
+    for (const GradeGraph::Loop& loop : loops) owners[loop.constraints.front()]->flatten();
   }
 }
 
@@ -114,10 +114,10 @@ std::string no_room(const Contact& crossing, std::uint32_t passed, std::span<con
 constexpr const char* room_hint = "narrower presets leave more room";
 
 /// Flattens what cannot be an overpass, until all that are left can or some road must be broken.
-class Untangler {
+class GradeSeparation {
  public:
-  Untangler(std::span<const Road> roads, std::span<Contact> contacts, bool may_break,
-            Complaints& broken)
+  GradeSeparation(std::span<const Road> roads, std::span<Contact> contacts, bool may_break,
+                  RoadWarnings& broken)
       : roads_(roads),
         contacts_(contacts),
         may_break_(may_break),
@@ -133,11 +133,11 @@ class Untangler {
   }
 
   void warn_of_joins(Diagnostics& warnings) const {
-    Complaints complaints(warnings, "meet one that they should pass");
+    RoadWarnings road_warnings(warnings, "meet one that they should pass");
     for (const Contact* crossing : joined_)
-      complaints.add(roads_[crossing->road].drawn(),
-                     no_room(*crossing, crossing->other_road, roads_) + ", and meets it",
-                     room_hint);
+      road_warnings.add(roads_[crossing->road].drawn(),
+                        no_room(*crossing, crossing->other_road, roads_) + ", and meets it",
+                        room_hint);
   }
 
  private:
@@ -155,24 +155,25 @@ class Untangler {
     return !within.empty();
   }
 
-  /// Opens each ring of overpasses that no ramps could reach. False if there are none.
+  /// Opens each cycle of overpasses that no ramps could reach. False if there are none.
   bool mend_ramps(const Encounters& overpasses) {
     if (!graph_) graph_.emplace(roads_, contacts_, GradeGraph::steepest_ramp);
-    const Rings rings = find_rings(*graph_, overpasses);
+    const Cycles cycles = find_cycles(*graph_, overpasses);
     std::vector<GradeGraph::Loop> crossed;
-    for (const GradeGraph::Loop& loop : rings.loops) {
+    for (const GradeGraph::Loop& loop : cycles.loops) {
       // Roads that only run side by side lose least by meeting.
-      const auto beside = std::ranges::find(
-          loop.steps, nullptr, [&](std::size_t step) { return rings.owners[step]->crossing; });
-      if (beside != loop.steps.end()) {
-        rings.owners[*beside]->flatten();
+      const auto beside = std::ranges::find(loop.constraints, nullptr, [&](std::size_t constraint) {
+        return cycles.owners[constraint]->crossing;
+      });
+      if (beside != loop.constraints.end()) {
+        cycles.owners[*beside]->flatten();
       } else {
         crossed.push_back(loop);
       }
     }
     if (part_grazing(crossed, *graph_, encounters_)) return true;
-    for (const GradeGraph::Loop& loop : crossed) give_up(*rings.owners[loop.steps.front()]);
-    return !rings.loops.empty();
+    for (const GradeGraph::Loop& loop : crossed) give_up(*cycles.owners[loop.constraints.front()]);
+    return !cycles.loops.empty();
   }
 
   [[nodiscard]] bool is_near_gap(const Vec2& place) const {
@@ -212,7 +213,7 @@ class Untangler {
   std::span<const Road> roads_;
   std::span<Contact> contacts_;
   bool may_break_;
-  Complaints& broken_;
+  RoadWarnings& broken_;
   std::vector<Encounter> encounters_;
   std::optional<GradeGraph> graph_;
   std::vector<Piece> gaps_;
@@ -225,13 +226,13 @@ class Untangler {
 std::vector<Contact> settle_levels(std::vector<Road>& roads, RoadIndex& index,
                                    Diagnostics& warnings) {
   constexpr int most_rounds = 12;
-  Complaints broken(warnings, "are broken off");
+  RoadWarnings broken(warnings, "are broken off");
   for (int round = 0;; ++round) {
     std::vector<Contact> contacts = find_contacts(roads, index);
-    Untangler untangler(roads, contacts, round < most_rounds, broken);
-    std::vector<Piece> gaps = untangler.run();
+    GradeSeparation separation(roads, contacts, round < most_rounds, broken);
+    std::vector<Piece> gaps = separation.run();
     if (gaps.empty()) {
-      untangler.warn_of_joins(warnings);
+      separation.warn_of_joins(warnings);
       return contacts;
     }
     break_off(roads, std::move(gaps));

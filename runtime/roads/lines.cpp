@@ -8,7 +8,7 @@ namespace {
 constexpr double same_point = 0.05;  // metres
 
 void append(std::vector<Vec3>& points, const Vec3& point) {
-  if (points.empty() || plan(point - points.back()).norm() > same_point) points.push_back(point);
+  if (points.empty() || xy(point - points.back()).norm() > same_point) points.push_back(point);
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ class Ends {
   explicit Ends(const std::vector<Line>& lines) : lines_(lines), partners_(lines.size() * 2, free) {
     std::map<std::pair<long, long>, std::vector<std::size_t>> meetings;
     for (std::size_t end = 0; end < partners_.size(); ++end) {
-      const Vec2 cell = plan(point(end, 0)) / same_point;
+      const Vec2 cell = xy(point(end, 0)) / same_point;
       meetings[{std::lround(cell.x()), std::lround(cell.y())}].push_back(end);
     }
     constexpr std::size_t busiest = 16;
@@ -72,7 +72,7 @@ class Ends {
     return points[end % 2 == 0 ? from_end : points.size() - 1 - from_end];
   }
   [[nodiscard]] Vec2 inward(std::size_t end) const {
-    return plan(point(end, 1) - point(end, 0)).normalized();
+    return xy(point(end, 1) - point(end, 0)).normalized();
   }
 
   [[nodiscard]] bool can_join(std::size_t a, std::size_t b) const {
@@ -107,7 +107,7 @@ class Ends {
 /// Moves the seam off the corner that it is at, so that the corner is rounded like any other.
 void close(Line& line) {
   std::vector<Vec3>& points = line.points;
-  if (points.size() < 4 || plan(points[1] - points[0]).norm() < 4 * same_point) return;
+  if (points.size() < 4 || xy(points[1] - points[0]).norm() < 4 * same_point) return;
   points.back() = points.front();
   points.front() = mix(points[0], points[1], 0.5);
   points.push_back(points.front());

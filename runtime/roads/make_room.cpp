@@ -7,7 +7,7 @@
 namespace wayside {
 namespace {
 
-constexpr double wished_gap = least_road_gap + 0.35;  // metres
+constexpr double target_gap = least_road_gap + 0.35;  // metres
 
 /// A road that runs close beside a station.
 struct Crowding {
@@ -37,10 +37,10 @@ std::vector<Crowding> find_crowding(std::span<const Road> roads, std::uint32_t n
       const Vec2 apart = station.position - near.station.position;
       const double side = apart.dot(right_of(station.heading));
       const double lack = road.preset().outer_half_width() + other.preset().outer_half_width() +
-                          wished_gap - near.distance;
+                          target_gap - near.distance;
       const double weight =
-          ease((0.25 - std::abs(cross(station.heading, near.station.heading))) / 0.15) *
-          ease(greatest_shift(road) + greatest_shift(other) + 0.5 - lack);
+          smoothstep((0.25 - std::abs(cross(station.heading, near.station.heading))) / 0.15) *
+          smoothstep(greatest_shift(road) + greatest_shift(other) + 0.5 - lack);
       if (weight == 0 || std::abs(side) < 0.9 * near.distance) continue;
       found.push_back({i, near.road, near.segment, lack, std::copysign(1.0, side),
                        std::copysign(1.0, -apart.dot(right_of(near.station.heading))), weight});

@@ -38,13 +38,13 @@ std::vector<Interval> runs_inside(const Road& road, const Box2& bounds) {
 
 void keep_on_land(std::vector<Road>& roads, const Lattice& land, Diagnostics& warnings) {
   std::vector<Road> kept;
-  Complaints complaints(warnings, "run off the terrain");
+  RoadWarnings road_warnings(warnings, "run off the terrain");
   for (Road& road : roads) {
     const DrawnRoad& drawn = road.drawn();
     const std::vector<Interval> runs = runs_inside(road, grown(land.bounds(), 0.01));
     if (runs.empty() && (!drawn.is_surveyed || (kept.empty() && &road == &roads.back()))) {
       const Vec2& at = road.stations.front().position;
-      throw Fault(
+      throw Error(
           drawn.location,
           fmt::format("road \"{}\" lies wholly off the terrain{}", drawn.id,
                       drawn.is_surveyed
@@ -56,13 +56,13 @@ void keep_on_land(std::vector<Road>& roads, const Lattice& land, Diagnostics& wa
       kept.push_back(std::move(road));
       continue;
     }
-    complaints.add(drawn, "runs off the terrain, and is cut at its edge", extent_of(land));
+    road_warnings.add(drawn, "runs off the terrain, and is cut at its edge", extent_of(land));
     for (const Interval& run : runs) kept.push_back(road.part(run));
   }
   roads = std::move(kept);
 }
 
-void wish_heights(Road& road, const Heightfield* land) {
+void set_target_heights(Road& road, const Heightfield* land) {
   for (Station& station : road.stations) {
     station.ground = land != nullptr ? land->height_at(station.position) : 0;
     if (!road.drawn().keeps()) station.height = station.ground;
@@ -131,7 +131,7 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
   std::vector<Road>& roads = network.roads;
   roads = trace_centre_lines(sources);
   if (land != nullptr) keep_on_land(roads, *land, warnings);
-  tbb::parallel_for_each(roads, [&](Road& road) { wish_heights(road, land); });
+  tbb::parallel_for_each(roads, [&](Road& road) { set_target_heights(road, land); });
   const std::vector<Contact> contacts = settle_layout(roads, warnings);
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
   Design design;

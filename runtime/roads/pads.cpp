@@ -35,7 +35,7 @@ Pad pad_around(std::span<const Vec3> points, const Station& station, const Prese
                const Junction& junction, const JunctionSurface& surface) {
   Pad pad = empty_pad(station, preset, junction.is_deck);
   Box2 extent;
-  for (const Vec3& point : points) extent.extend(pad.local(plan(point)));
+  for (const Vec3& point : points) extent.extend(pad.local(xy(point)));
   pad.centre += right_of(pad.heading) * extent.center().x() + pad.heading * extent.center().y();
   pad.tilt = pad.local(pad.centre + surface.at(pad.centre).gradient);
   for (const Vec3& point : points) pad.cover(point);
@@ -85,8 +85,7 @@ std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& sur
     for (int i = 0; i < along; ++i) {
       for (int j = 0; j < across; ++j) {
         Station station = roads[number].at(mix(interval.from, interval.to, (i + 0.5) / along));
-        station.position =
-            plan(station.point(preset.half_width() * ((2 * j + 1.0) / across - 1), 0));
+        station.position = xy(station.point(preset.half_width() * ((2 * j + 1.0) / across - 1), 0));
         places.push_back({station, &preset});
         boxes.emplace_back(station.position);
       }
@@ -94,7 +93,7 @@ std::vector<Pad> pads_under(const Junction& junction, const JunctionSurface& sur
   }
   const BoxTree tree(boxes);
   const auto assign = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
-    const Vec2 middle = plan(a + b + c) / 3;
+    const Vec2 middle = xy(a + b + c) / 3;
     std::pair<double, std::uint32_t> nearest = {infinity, 0};
     tree.least(middle, infinity, [&](std::uint32_t place) {
       nearest = std::min(nearest, {(boxes[place].min() - middle).norm(), place});

@@ -24,7 +24,7 @@ struct Station {
   Vec2 heading;
   double distance = 0;  ///< Along the road, on the map; see `Road::measure`.
   double ground = 0;  ///< The land's height before it is shaped; but see `Road::corrects_terrain`.
-  double height = 0;  ///< Of the centre line: first the one wished for, at last the one built.
+  double height = 0;  ///< Of the centre line: first the target, at last the one built.
   double bank = 0;    ///< Rise per metre to the right.
   double grade = 0;
   double turned = 0;  ///< To the left since the distance 0, in radians.

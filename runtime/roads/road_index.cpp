@@ -77,7 +77,7 @@ bool RoadIndex::may_meet(const Run& a, const Run& b) {
   if (a.road != b.road) return true;
   const Vec3 way = a.first < b.first ? b.to - a.from : a.to - b.from;
   // A road cannot have turned back between two stations without going a longer way round.
-  return way.z() - plan(way).norm() > 0.5;
+  return way.z() - xy(way).norm() > 0.5;
 }
 
 void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double gap,
@@ -110,7 +110,7 @@ void RoadIndex::find_neighbours(std::uint32_t road, std::size_t number, double g
       });
       if (pass == found.end()) {
         if (found.size() == crowd_limit) {
-          throw Fault(roads_[road].drawn().location,
+          throw Error(roads_[road].drawn().location,
                       fmt::format("more than {} other roads pass near ({:.0f}, {:.0f})",
                                   crowd_limit, station.position.x(), station.position.y()));
         }

@@ -4,7 +4,7 @@
 
 namespace wayside {
 
-void Complaints::add(const DrawnRoad& road, std::string_view what, std::string hint) {
+void RoadWarnings::add(const DrawnRoad& road, std::string_view what, std::string hint) {
   if (road.is_surveyed && surveyed_++ > 0) {
     warnings_[first_surveyed_].message =
         fmt::format("{}; in all, {} roads {}", first_message_, surveyed_, in_general_);

@@ -6,10 +6,10 @@
 namespace wayside {
 
 /// Warnings of one kind. A designer's road gets its own; of a map's, only the first does.
-class Complaints {
+class RoadWarnings {
  public:
   /// `in_general` ends the sentence "in all, 12 roads …".
-  Complaints(Diagnostics& warnings, std::string_view in_general)
+  RoadWarnings(Diagnostics& warnings, std::string_view in_general)
       : warnings_(warnings), in_general_(in_general) {}
 
   /// `what` follows the road's name.

@@ -41,7 +41,7 @@ class Prober {
     constexpr int probes = 8;
     static const Vec2 turn = direction(2 * pi / probes);
     for (int i = 0; i < probes; ++i, to_edge_ = rotated(to_edge_, turn)) {
-      if (!paving_.height_at(plan(foot) + to_edge_, foot.z() - 1, foot.z() + 1)) return true;
+      if (!paving_.height_at(xy(foot) + to_edge_, foot.z() - 1, foot.z() + 1)) return true;
     }
     return false;
   }
@@ -93,7 +93,7 @@ Traffic traffic_around(const Network& network, const NetworkIndex& index, const 
     if (part >= network.stretches.size()) {
       std::ranges::copy_if(faces_of(network.junctions[part - network.stretches.size()]),
                            std::back_inserter(faces),
-                           [&](const Sheet::Face& face) { return area.contains(plan(face[0])); });
+                           [&](const Sheet::Face& face) { return area.contains(xy(face[0])); });
     } else if (const Stretch& stretch = network.stretches[part]; &stretch != span) {
       const Road& road = network.roads[stretch.road];
       const std::vector<Station> stations = road.between(stretch.interval);

@@ -28,7 +28,7 @@ class Pattern {
       const Cell cell(static_cast<std::int64_t>(key % period),
                       static_cast<std::int64_t>(key / period % period));
       if (offsets_[slot(cell)]) continue;
-      const Vec2 offset(draw(key, 0), draw(key, 1));
+      const Vec2 offset(sample(key, 0), sample(key, 1));
       if (!any_near(cell.cast<double>() + offset, [](const Cell& /*cell*/) { return true; }))
         offsets_[slot(cell)] = offset;
     }
@@ -64,7 +64,7 @@ class Pattern {
 };
 
 Vec2 shift_of(const Sowing& sowing) {
-  return Vec2(draw(sowing.key, 0), draw(sowing.key, 1)) * period;
+  return Vec2(sample(sowing.key, 0), sample(sowing.key, 1)) * period;
 }
 
 /// Patches are the high ground of a noise, and thin out at their edges.
@@ -72,7 +72,7 @@ bool is_in_patch(const Sowing& sowing, const Cell& cell, double cell_size) {
   if (sowing.clump == 0) return true;
   const Vec2 at = cell.cast<double>() * (cell_size / (1.5 * sowing.clump));
   const double value = noise(sowing.key, at.x(), at.y()) +
-                       0.25 * (draw(mix_cell(~sowing.key, cell.x(), cell.y()), 0) - 0.5);
+                       0.25 * (sample(mix_cell(~sowing.key, cell.x(), cell.y()), 0) - 0.5);
   // That value is spread nearly normally, with a deviation of about 0.32.
   return std::erfc(value / (0.32 * std::numbers::sqrt2)) / 2 < sowing.cover;
 }

@@ -39,31 +39,27 @@ std::string render(const Diagnostic& diagnostic);
 /// Moves a message that points into a shipped file to the user's rule that led there.
 void blame(Diagnostic& diagnostic, const Location& cause);
 
-/// A mistake that stops the work in hand.
-class Fault : public std::exception {
+/// A mistake that stops the work in hand. Code that does not know which rule caused it gives no
+/// location, and a caller adds one with `blaming`.
+class Error : public std::exception {
  public:
-  explicit Fault(Diagnostic diagnostic) : diagnostic(std::move(diagnostic)) {}
-  Fault(Location location, std::string message, std::string hint = {})
+  explicit Error(std::string message) : diagnostic{{}, std::move(message)} {}
+  explicit Error(Diagnostic diagnostic) : diagnostic(std::move(diagnostic)) {}
+  Error(Location location, std::string message, std::string hint = {})
       : diagnostic{location, std::move(message), std::move(hint)} {}
   [[nodiscard]] const char* what() const noexcept override { return diagnostic.message.c_str(); }
+  [[nodiscard]] bool has_location() const { return diagnostic.location.source != nullptr; }
 
   Diagnostic diagnostic;
 };
 
-/// A mistake found by code that does not know which rule caused it. A caller adds the place.
-class Problem : public std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// Runs `work`, and pins any mistake without a place of the user's on `location`.
+/// Runs `work`. An error that has no location in a file of the user's gets this one.
 template <class Work>
 decltype(auto) blaming(const Location& location, const Work& work) {
   try {
     return work();
-  } catch (const Problem& problem) {
-    throw Fault(location, problem.what());
-  } catch (Fault& fault) {
-    blame(fault.diagnostic, location);
+  } catch (Error& error) {
+    blame(error.diagnostic, location);
     throw;
   }
 }

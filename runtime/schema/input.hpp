@@ -7,7 +7,7 @@
 
 namespace wayside {
 
-/// What the runtime gives a kernel: the keys of chance, and the fields of each context.
+/// What the runtime gives a kernel: the random keys, and the fields of each context.
 enum class Input : std::uint8_t {
   seed,
   thing,  ///< Which road or flower is being made.
@@ -51,9 +51,9 @@ struct InputDeclaration {
 
 /// In the order of `Input`.
 inline constexpr std::array<InputDeclaration, 32> input_declarations = {{
-    {"<seed>", "<chance>", ""},
-    {"<thing>", "<chance>", ""},
-    {"<place>", "<chance>", ""},
+    {"<seed>", "<key>", ""},
+    {"<thing>", "<key>", ""},
+    {"<place>", "<key>", ""},
     {"ground.east", "length", "Distance east of the map's origin."},
     {"ground.north", "length", "Distance north of the map's origin."},
     {"ground.height", "length", "Height of the shaped terrain."},

@@ -12,7 +12,7 @@ struct Parameter {
   std::string_view name;  ///< One that starts with `_` is filled in by the compiler alone.
   Type type;
   /// Empty if the argument is required; else a number in metres or radians, `true`, `false`,
-  /// `none`, the name of an input, or `<draw>` for a fresh key of chance.
+  /// `none`, the name of an input, or `<random>` for a fresh random key.
   std::string_view fallback;
 
   [[nodiscard]] bool is_hidden() const { return name.starts_with('_'); }

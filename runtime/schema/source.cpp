@@ -30,7 +30,7 @@ bool is_beneath(const std::filesystem::path& file, const std::filesystem::path& 
 
 void require_in_library(const std::filesystem::path& file, const std::filesystem::path& library) {
   if (is_beneath(file, library)) return;
-  throw Problem(
+  throw Error(
       fmt::format("a library may read only from beneath its own folder, and {} leads out of {}",
                   file.string(), library.string()));
 }

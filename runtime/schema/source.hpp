@@ -23,7 +23,7 @@ struct Source {
 /// Whether a file lies beneath a folder once links are resolved. All lie beneath an empty one.
 bool is_beneath(const std::filesystem::path& file, const std::filesystem::path& real_folder);
 
-/// The same for a library's folder, but throws a `Problem` if not.
+/// The same for a library's folder, but throws an `Error` if not.
 void require_in_library(const std::filesystem::path& file, const std::filesystem::path& library);
 
 /// A run of bytes in a source.

@@ -33,7 +33,7 @@ constexpr std::array<NamedType, 23> named_types = {{
     {"mesh", "mesh", {Base::mesh}},
     {"part", "part", {Base::part}},
     {"rule", "rule", {.base = Base::rule, .kinds = ~KindSet{0}}},
-    {"<chance>", "draw", {Base::chance}},
+    {"<key>", "draw", {Base::random_key}},
     {"<any>", "value", {Base::any}},
     {"<number>", "number", {Base::any_number}},
     {"<range>", "range", {Base::any_range}},

@@ -24,8 +24,8 @@ enum class Base : std::uint8_t {
   section,
   mesh,
   part,
-  context,  ///< `span`, `ground` and the like.
-  chance,   ///< The key of a draw.
+  context,     ///< `span`, `ground` and the like.
+  random_key,  ///< The key of a draw.
   // Only in signatures. Within one call, all stand for the same type or unit.
   any,
   any_number,

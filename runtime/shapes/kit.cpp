@@ -10,7 +10,7 @@ constexpr double sink = 0.02;  // metres, so that a kit's deck does not flicker 
 constexpr double shortest_pier = 2.5;  // metres under the deck
 constexpr double repeat_limit = 100'000;
 
-struct Piece {
+struct KitPiece {
   std::vector<Solid> solids;
   Eigen::AlignedBox3d bounds;
 
@@ -18,7 +18,7 @@ struct Piece {
 };
 
 /// In a piece that names no pier, whatever reaches far down is one.
-void find_piers(Piece& piece) {
+void find_piers(KitPiece& piece) {
   const auto is_pier = [](const Solid& solid) { return solid.finish.role == "pier"; };
   if (piece.bounds.min().z() > -shortest_pier || std::ranges::any_of(piece.solids, is_pier)) return;
   std::vector<Solid> sorted;
@@ -36,14 +36,14 @@ void find_piers(Piece& piece) {
   piece.solids = std::move(sorted);
 }
 
-Piece piece_of(const Shape& shape) {
-  Piece piece{solids_of(shape), {}};
+KitPiece piece_of(const Shape& shape) {
+  KitPiece piece{solids_of(shape), {}};
   for (const Solid& solid : piece.solids) piece.bounds.extend(solid.bounds());
   find_piers(piece);
   return piece;
 }
 
-double clear_width(const Piece& middle) {
+double clear_width(const KitPiece& middle) {
   constexpr double kerb_height = 0.1;
   double half = std::max(-middle.bounds.min().x(), middle.bounds.max().x());
   for (const Solid& solid : middle.solids) {
@@ -53,7 +53,7 @@ double clear_width(const Piece& middle) {
     }
   }
   if (half < 0.25)
-    throw Problem(
+    throw Error(
         "this kit leaves no room for a road: it must run along y, with the road's centre line at x "
         "= 0 and height 0");
   return 2 * half;
@@ -69,7 +69,7 @@ class Bender {
   Bender(const Path& path, double kit_width, double width, const Ground& ground)
       : path_(path), kit_half_(kit_width / 2), half_(width / 2), ground_(ground) {}
 
-  void lay(const Piece& piece, double from, double to) {
+  void lay(const KitPiece& piece, double from, double to) {
     if (piece.length() == 0) return;
     const double scale = (to - from) / piece.length();
     const double start = piece.bounds.min().y();
@@ -101,9 +101,8 @@ class Bender {
         for (const auto& [a, b, c] : solid.triangles) {
           for (const auto& [p, q] : {std::pair(a, b), {b, c}, {c, a}}) {
             const double deck = path_.at((from + to) / 2).position.z();
-            const auto under =
-                ground_under(raised(plan(solid.vertices[p].position), deck),
-                             raised(plan(solid.vertices[q].position), deck), ground_);
+            const auto under = ground_under(raised(xy(solid.vertices[p].position), deck),
+                                            raised(xy(solid.vertices[q].position), deck), ground_);
             is_blocked |= !under;
             footing = std::min(footing, under.value_or(infinity));
           }
@@ -150,23 +149,23 @@ class Bender {
 }  // namespace
 
 Shape bend(const Kit& kit, const Path& path, double width, const Ground& ground, Arena& arena) {
-  const std::array<Piece, 3> pieces = {piece_of(*kit.start), piece_of(*kit.middle),
-                                       piece_of(*kit.end)};
+  const std::array<KitPiece, 3> pieces = {piece_of(*kit.start), piece_of(*kit.middle),
+                                          piece_of(*kit.end)};
   const auto& [start, middle, end] = pieces;
-  if (!(middle.length() >= 0.01)) throw Problem("a kit's `middle` must have some length along y");
-  if (!(kit.width.value_or(1) > 0)) throw Problem("a kit's width must be more than 0m");
+  if (!(middle.length() >= 0.01)) throw Error("a kit's `middle` must have some length along y");
+  if (!(kit.width.value_or(1) > 0)) throw Error("a kit's width must be more than 0m");
   const double ends = start.length() + end.length();
   const double repeats =
       std::max(ends > 0 ? 0.0 : 1.0, std::round((path.length() - ends) / middle.length()));
   if (repeats > repeat_limit || repeats * kit.middle->triangles > shape_triangle_limit / 4) {
-    throw Problem(
+    throw Error(
         "this kit's `middle` is so short that its repeats pass the limit of 5000000 triangles");
   }
   const double scale = path.length() / (ends + repeats * middle.length());
 
   Bender bender(path, kit.width ? *kit.width : clear_width(middle), width, ground);
   double done = 0;
-  const auto lay = [&](const Piece& piece) {
+  const auto lay = [&](const KitPiece& piece) {
     bender.lay(piece, done, done + piece.length() * scale);
     done += piece.length() * scale;
   };

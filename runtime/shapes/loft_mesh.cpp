@@ -4,9 +4,9 @@ namespace wayside {
 namespace {
 
 /// A loft's corners as the mesh will hold them, frame by frame.
-class Rings {
+class LoftCorners {
  public:
-  Rings(const Loft& loft, const Vec3& origin) : count_(loft.section->corners.size()) {
+  LoftCorners(const Loft& loft, const Vec3& origin) : count_(loft.section->corners.size()) {
     corners().resize(loft.frames.size() * count_);
     Float3* next = corners().data();
     for (const Frame& frame : loft.frames) {
@@ -56,30 +56,30 @@ Wrap wrap_of(const Loft& loft, const Mesh& mesh) {
 }
 
 /// `columns` corners, backwards from `last`, through all the frames. Two make a flat face.
-void add_side(const Loft& loft, const Rings& rings, std::size_t last, std::size_t columns,
+void add_side(const Loft& loft, const LoftCorners& grid, std::size_t last, std::size_t columns,
               float round, Mesh& mesh) {
   const std::span<const Frame> frames = loft.frames;
   const std::size_t count = loft.section->corners.size();
   Wrap wrap = wrap_of(loft, mesh);
-  const float width = (rings.at(0, last) - rings.at(0, last - 1)).norm();
+  const float width = (grid.at(0, last) - grid.at(0, last - 1)).norm();
   std::size_t next = mesh.grow(frames.size() * columns);
   Float3 normal = Float3::UnitY();
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const std::size_t before = std::max<std::size_t>(i, 1) - 1;
     const std::size_t after = std::min(i + 1, frames.size() - 1);
     if (i > 0)
-      wrap.along += static_cast<float>(plan(frames[i].centre - frames[before].centre).norm());
+      wrap.along += static_cast<float>(xy(frames[i].centre - frames[before].centre).norm());
     for (std::size_t j = 0; j < columns; ++j, ++next) {
       const std::size_t corner = last - j;
-      const Float3& position = rings.at(i, corner);
+      const Float3& position = grid.at(i, corner);
       const Float3 side =
-          columns > 2 ? rings.at(i, corner + 1) - rings.at(i, corner > 0 ? corner - 1 : count - 1)
-                      : rings.at(i, last) - rings.at(i, last - 1);
+          columns > 2 ? grid.at(i, corner + 1) - grid.at(i, corner > 0 ? corner - 1 : count - 1)
+                      : grid.at(i, last) - grid.at(i, last - 1);
       if (columns > 2 || j == 0) {
         const Float3 travel = i == before || i == after
-                                  ? Float3(rings.at(after, corner) - rings.at(before, corner))
-                                  : Float3(unit(rings.at(after, corner) - position) +
-                                           unit(position - rings.at(before, corner)));
+                                  ? Float3(grid.at(after, corner) - grid.at(before, corner))
+                                  : Float3(unit(grid.at(after, corner) - position) +
+                                           unit(position - grid.at(before, corner)));
         normal = unit(travel.cross(side));
       }
       mesh.positions[next] = position;
@@ -120,14 +120,14 @@ struct Lanes {
 };
 
 /// What sides and caps would give, several times sooner. Most of a bridge is posts and beams.
-void add_box(const Loft& loft, const Rings& rings, Mesh& mesh) {
+void add_box(const Loft& loft, const LoftCorners& grid, Mesh& mesh) {
   constexpr std::size_t faces = 6;
   // For each corner of a face, which of the box's it is: on the four sides, then on the two caps.
   constexpr std::array<std::array<std::size_t, 8>, 4> corners = {{{0, 3, 2, 1, 0, 4, 0, 0},
                                                                   {3, 2, 1, 0, 1, 7, 0, 0},
                                                                   {4, 7, 6, 5, 3, 5, 0, 0},
                                                                   {7, 6, 5, 4, 2, 6, 0, 0}}};
-  const std::span<const Float3, 8> points(&rings.at(0, 0), 8);
+  const std::span<const Float3, 8> points(&grid.at(0, 0), 8);
   const auto lanes_of = [&](const std::array<std::size_t, 8>& numbers) {
     Lanes lanes;
     for (int i = 0; i < 8; ++i) {
@@ -152,7 +152,7 @@ void add_box(const Loft& loft, const Rings& rings, Mesh& mesh) {
           Mesh::least_aspect * (diagonal.dot(diagonal) + along.dot(along))};
 
   std::array<Wrap, 2> wraps = {wrap_of(loft, mesh), wrap_of(loft, mesh)};
-  wraps[1].along = static_cast<float>(plan(loft.frames[1].centre - loft.frames[0].centre).norm());
+  wraps[1].along = static_cast<float>(xy(loft.frames[1].centre - loft.frames[0].centre).norm());
   std::array<std::uint32_t, 6 * faces> indices;
   std::size_t index_count = 0;
   std::uint32_t next = mesh.grow(4 * faces);
@@ -186,7 +186,7 @@ void add_box(const Loft& loft, const Rings& rings, Mesh& mesh) {
   mesh.indices.insert(mesh.indices.end(), indices.data(), indices.data() + index_count);
 }
 
-void add_cap(const Loft& loft, const Rings& rings, bool is_start, Mesh& mesh) {
+void add_cap(const Loft& loft, const LoftCorners& grid, bool is_start, Mesh& mesh) {
   const std::size_t number = is_start ? 0 : loft.frames.size() - 1;
   const Frame& frame = loft.frames[number];
   const Float3 normal = unit(gltf_from_map(frame.x.cross(frame.y) * (is_start ? 1 : -1)));
@@ -194,7 +194,7 @@ void add_cap(const Loft& loft, const Rings& rings, bool is_start, Mesh& mesh) {
   const std::span<const Vec2> corners = loft.section->corners;
   const std::uint32_t first = mesh.grow(corners.size());
   for (std::size_t i = 0; i < corners.size(); ++i) {
-    mesh.positions[first + i] = rings.at(number, i);
+    mesh.positions[first + i] = grid.at(number, i);
     mesh.normals[first + i] = normal;
     mesh.uvs[first + i] = cap_uv(frame, corners[i]);
   }
@@ -202,7 +202,7 @@ void add_cap(const Loft& loft, const Rings& rings, bool is_start, Mesh& mesh) {
   mesh.indices.resize(index + 3 * loft.section->cap.size());
   for (Triangle triangle : loft.section->cap) {
     if (!is_start) std::swap(triangle[1], triangle[2]);
-    const auto at = [&](std::size_t i) -> const Float3& { return rings.at(number, triangle[i]); };
+    const auto at = [&](std::size_t i) -> const Float3& { return grid.at(number, triangle[i]); };
     if (!Mesh::faces(at(0), at(1), at(2), normal)) continue;
     for (const std::uint32_t corner : triangle) mesh.indices[index++] = first + corner;
   }
@@ -212,21 +212,21 @@ void add_cap(const Loft& loft, const Rings& rings, bool is_start, Mesh& mesh) {
 }  // namespace
 
 void add_loft(const Loft& loft, Mesh& mesh) {
-  const Rings rings(loft, mesh.origin);
-  if (is_box(loft)) return add_box(loft, rings, mesh);
+  const LoftCorners grid(loft, mesh.origin);
+  if (is_box(loft)) return add_box(loft, grid, mesh);
   const std::size_t count = loft.section->corners.size();
   if (loft.section->is_round) {
-    add_side(loft, rings, count, count + 1, 0, mesh);
+    add_side(loft, grid, count, count + 1, 0, mesh);
 
   } else {
     float round = 0;
     for (std::size_t last = count; last > 0; --last) {
-      add_side(loft, rings, last, 2, round, mesh);
-      round += (rings.at(0, last) - rings.at(0, last - 1)).norm();
+      add_side(loft, grid, last, 2, round, mesh);
+      round += (grid.at(0, last) - grid.at(0, last - 1)).norm();
     }
   }
-  add_cap(loft, rings, true, mesh);
-  add_cap(loft, rings, false, mesh);
+  add_cap(loft, grid, true, mesh);
+  add_cap(loft, grid, false, mesh);
 }
 
 void add_model(const Model& model, Mesh& mesh) {

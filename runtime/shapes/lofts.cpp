@@ -15,7 +15,7 @@ Shape loft(const Section& section, std::size_t count, Arena& arena, const FrameA
 
 /// For a loft that runs upwards.
 Frame level_frame(const Point& point, double height, double scale) {
-  return {raised(plan(point.position), height), raised(right_of(point.heading) * scale, 0),
+  return {raised(xy(point.position), height), raised(right_of(point.heading) * scale, 0),
           raised(-point.heading * scale, 0)};
 }
 
@@ -29,15 +29,15 @@ Frame leaning_with_deck(Frame frame, const Section& section, const Point& point)
   double top = -infinity;
   for (const Vec2& corner : section.corners) {
     const Vec3 arm = frame.x * corner.x() + frame.y * corner.y();
-    reach = std::max(reach, std::abs(plan(arm).dot(heading)));
+    reach = std::max(reach, std::abs(xy(arm).dot(heading)));
     top = std::max(top, frame.centre.z() + arm.z());
   }
   const auto [gradient, drop] = point.profile->plane_under(point.station, reach);
   if (top > point.deck || point.deck - top > deck_thickness + gradient.norm() * reach + drop)
     return frame;
   frame.centre.z() -= drop;
-  frame.x.z() += gradient.dot(plan(frame.x));
-  frame.y.z() += gradient.dot(plan(frame.y));
+  frame.x.z() += gradient.dot(xy(frame.x));
+  frame.y.z() += gradient.dot(xy(frame.y));
   return frame;
 }
 
@@ -46,7 +46,7 @@ Frame leaning_with_deck(Frame frame, const Section& section, const Point& point)
 Vec3 sideways(const Vec3& along, const Point& point) {
   const Vec3 right = raised(right_of(point.heading), 0);
   const double skew = right.dot(along);
-  if (std::abs(skew) > 0.3) return raised(right_of(plan(along)).normalized(), 0);
+  if (std::abs(skew) > 0.3) return raised(right_of(xy(along)).normalized(), 0);
   return (right - along * skew).normalized();
 }
 
@@ -97,7 +97,7 @@ std::optional<double> ground_under(const Vec3& from, const Vec3& to, const Groun
     const Vec3 at = mix(from, to, static_cast<double>(step) / steps);
     if (may_meet_road && ground.distance_to_road_below(at, road_margin) < road_margin)
       return std::nullopt;
-    lowest = std::min(lowest, ground.height_at(plan(at)));
+    lowest = std::min(lowest, ground.height_at(xy(at)));
   }
   return lowest - footing - ground.tolerance();
 }
@@ -137,7 +137,7 @@ Shape wall(const Path& path, double thickness, double up, Arena& arena) {
               [&](std::size_t i) {
                 const Point& point = points[i];
                 const double top = point.deck + up;
-                return Frame{raised(plan(point.position), (point.position.z() + top) / 2),
+                return Frame{raised(xy(point.position), (point.position.z() + top) / 2),
                              raised(right_of(point.heading), 0),
                              {0, 0, std::abs(top - point.position.z())}};
               });
@@ -153,7 +153,7 @@ Shape ball(const Point& centre, double radius, Arena& arena) {
 
 Section rectangle(double width, double height, Arena& arena) {
   static constexpr std::array<Triangle, 2> cap = {{{0, 1, 2}, {0, 2, 3}}};
-  if (!(width > 0 && height > 0)) throw Problem("a section's sides must be longer than 0m");
+  if (!(width > 0 && height > 0)) throw Error("a section's sides must be longer than 0m");
   const Vec2 half(width / 2, height / 2);
   return {arena.copy<Vec2>(std::array<Vec2, 4>{-half, Vec2(half.x(), -half.y()), half,
                                                Vec2(-half.x(), half.y())}),
@@ -161,7 +161,7 @@ Section rectangle(double width, double height, Arena& arena) {
 }
 
 Section circle(double radius, int sides, Arena& arena) {
-  if (!(radius > 0)) throw Problem("a radius must be more than 0m");
+  if (!(radius > 0)) throw Error("a radius must be more than 0m");
   const auto count = static_cast<std::uint32_t>(sides);
   const std::span<Vec2> corners = arena.array<Vec2>(count);
   const std::span<Triangle> cap = arena.array<Triangle>(count - 2);
@@ -178,11 +178,11 @@ Section outline(Ring corners, Arena& arena) {
   Ring exact;
   for (const Vec2& corner : corners) {
     if (!(corner.cwiseAbs().maxCoeff() < 1000))
-      throw Problem("a section's corners must lie within 1km of its centre");
+      throw Error("a section's corners must lie within 1km of its centre");
     exact.push_back(snapped(corner));
   }
   const auto cap = triangulate({&exact, 1});
-  if (!cap) throw Problem("a section needs three or more corners, and must not cross itself");
+  if (!cap) throw Error("a section needs three or more corners, and must not cross itself");
   return {arena.copy<Vec2>(corners), arena.copy<Triangle>(*cap)};
 }
 

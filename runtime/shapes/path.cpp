@@ -10,7 +10,7 @@ std::span<const Vec2> leg_headings(std::span<const Point> points, Arena& arena) 
   std::size_t known = 0;
   double sense = 1;
   for (std::size_t i = 0; i < legs.size(); ++i) {
-    const Vec2 step = plan(points[i + 1].position - points[i].position);
+    const Vec2 step = xy(points[i + 1].position - points[i].position);
     if (step.squaredNorm() < 1e-10) continue;
     const Vec2 heading = step.normalized();
     if (known > 0 && sense * heading.dot(legs[known - 1]) < -0.999) sense = -sense;

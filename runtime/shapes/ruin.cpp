@@ -16,12 +16,12 @@ CutFace jagged_face(double y, double tooth, Key key) {
   constexpr int teeth = 32;
   for (int i = -teeth; i <= teeth; ++i) {
     const Key own = mix_cell(key, i, 0);
-    const double slant = std::sin(i * 0.3 + 6 * draw(key, 0)) * tooth;
-    face.across.emplace_back((i + 0.7 * draw(own, 0)) * 0.8,
-                             y + slant + (draw(own, 1) - 0.5) * 1.6 * tooth);
+    const double slant = std::sin(i * 0.3 + 6 * sample(key, 0)) * tooth;
+    face.across.emplace_back((i + 0.7 * sample(own, 0)) * 0.8,
+                             y + slant + (sample(own, 1) - 0.5) * 1.6 * tooth);
     // Creases lie close together at the deck, and further apart among ribs and cables.
-    face.upward.emplace_back((i + 0.7 * draw(own, 2)) * (0.45 + 0.1 * std::abs(i)),
-                             (draw(own, 3) - 0.5) * 0.7 * tooth);
+    face.upward.emplace_back((i + 0.7 * sample(own, 2)) * (0.45 + 0.1 * std::abs(i)),
+                             (sample(own, 3) - 0.5) * 0.7 * tooth);
   }
   return face;
 }
@@ -44,15 +44,15 @@ Eigen::Quaterniond toppled(const Body& body) {
   const Vec3 end = farthest(vertices.front().position);
   const Vec3 axis = farthest(end) - end;
   return Eigen::Quaterniond(
-      Eigen::AngleAxisd(-std::atan2(axis.z(), plan(axis).norm()),
-                        raised(right_of(plan(axis) + Vec2(0, 1e-9)).normalized(), 0)));
+      Eigen::AngleAxisd(-std::atan2(axis.z(), xy(axis).norm()),
+                        raised(right_of(xy(axis) + Vec2(0, 1e-9)).normalized(), 0)));
 }
 
-/// Drops a body straight down, turned by chance and tilted with the slope, until it digs in.
+/// Drops a body straight down, turned at random and tilted with the slope, until it digs in.
 bool lay_down(Body& body, bool is_member, Key key, const Ground& ground) {
   const Eigen::AlignedBox3d bounds = bounds_of(body);
   const double radius = std::max(bounds.sizes().maxCoeff() / 2, 1.0);
-  const Vec2 place = plan(bounds.center()) + direction(2 * pi * draw(key, 0)) * 5 * draw(key, 1);
+  const Vec2 place = xy(bounds.center()) + direction(2 * pi * sample(key, 0)) * 5 * sample(key, 1);
   if (ground.distance_to_road_below(raised(place, bounds.max().z()), 2 * radius) < 1.8 * radius)
     return false;
   const auto rise = [&](const Vec2& way) {
@@ -60,12 +60,12 @@ bool lay_down(Body& body, bool is_member, Key key, const Ground& ground) {
            (2 * radius);
   };
   const double wobble = is_member ? 0 : 0.5;
-  const Vec2 slope(rise(Vec2::UnitX()) + (draw(key, 2) - 0.5) * wobble,
-                   rise(Vec2::UnitY()) + (draw(key, 3) - 0.5) * wobble);
+  const Vec2 slope(rise(Vec2::UnitX()) + (sample(key, 2) - 0.5) * wobble,
+                   rise(Vec2::UnitY()) + (sample(key, 3) - 0.5) * wobble);
   const Eigen::Quaterniond turn =
       Eigen::AngleAxisd(std::atan(slope.norm()),
                         raised(right_of(slope + Vec2(0, 1e-9)).normalized(), 0)) *
-      Eigen::AngleAxisd((draw(key, 4) - 0.5) * (is_member ? 6 : 1.6), Vec3::UnitZ()) *
+      Eigen::AngleAxisd((sample(key, 4) - 0.5) * (is_member ? 6 : 1.6), Vec3::UnitZ()) *
       (is_member ? toppled(body) : Eigen::Quaterniond::Identity());
   double clearance = infinity;
   for (Solid& solid : body) {
@@ -73,8 +73,7 @@ bool lay_down(Body& body, bool is_member, Key key, const Ground& ground) {
                     Eigen::Translation3d(-bounds.center()));
     solid.finish.role = "structure";
     for (const Vertex& vertex : solid.vertices)
-      clearance =
-          std::min(clearance, vertex.position.z() - ground.height_at(plan(vertex.position)));
+      clearance = std::min(clearance, vertex.position.z() - ground.height_at(xy(vertex.position)));
   }
   const double dent = ground.tolerance() + (is_member ? 0.1 : 0.6);
   for (Solid& solid : body)
@@ -87,11 +86,11 @@ bool lay_down(Body& body, bool is_member, Key key, const Ground& ground) {
 Shape fracture(const Shape& parts, const Path& gap, Key key, const Ground& ground, Arena& arena) {
   const Vec3 start = gap.points().front().position;
   const Vec3 chord = gap.points().back().position - start;
-  const double length = plan(chord).norm();
+  const double length = xy(chord).norm();
   if (length < 0.01) return parts;
   const Eigen::Affine3d map_from_gap =
       Eigen::Translation3d(start) *
-      Eigen::AngleAxisd(turn_between(Vec2::UnitY(), plan(chord)), Vec3::UnitZ());
+      Eigen::AngleAxisd(turn_between(Vec2::UnitY(), xy(chord)), Vec3::UnitZ());
   const auto count =
       static_cast<std::size_t>(std::clamp(std::round(length / piece_length), 1.0, 200.0));
   const double step = length / static_cast<double>(count);
@@ -109,13 +108,13 @@ Shape fracture(const Shape& parts, const Path& gap, Key key, const Ground& groun
   };
   for (Key number = 0; Solid & whole : solids_of(parts)) {
     // Bodies that overlap break a little apart, or their caps would flicker in each other.
-    shift = Vec3(0, whole.finish.material != nullptr ? 0 : 0.05 * draw(key, ++number), 0);
+    shift = Vec3(0, whole.finish.material != nullptr ? 0 : 0.05 * sample(key, ++number), 0);
     Solid rest = whole;
     rest.transform(Eigen::Translation3d(shift) * map_from_gap.inverse());
     const Eigen::AlignedBox3d bounds = rest.bounds();
     const Box2 reach(Vec2(-side_reach - length / 4, -3), Vec2(side_reach + length / 4, length + 3));
     if (whole.finish.role == "pier" ||
-        !reach.intersects(Box2(plan(bounds.min()), plan(bounds.max())))) {
+        !reach.intersects(Box2(xy(bounds.min()), xy(bounds.max())))) {
       standing.push_back(std::move(whole));
       continue;
     }

@@ -99,7 +99,7 @@ Solid solid_of(const Mesh& mesh, const Finish& finish) {
 
 std::vector<Solid> solids_of(const Shape& shape) {
   if (shape.triangles > shape_triangle_limit / 10)
-    throw Problem("at most 2000000 triangles can be bent or cut at once");
+    throw Error("at most 2000000 triangles can be bent or cut at once");
   std::vector<Solid> solids;
   collect(shape, nullptr, solids);
   return solids;

@@ -76,12 +76,13 @@ void StreetField::add_followed() {
         const auto& [a, b] = segments[index];
         const double distance = offset_to_segment(point, a, b).norm();
         nearest = std::min(nearest, distance);
-        sum += tensor_of(b - a) * (b - a).norm() * ease(1 - distance / reach) /
+        sum += tensor_of(b - a) * (b - a).norm() * smoothstep(1 - distance / reach) /
                square(distance + lattice_.cell.x());
       });
       Vec2& tensor = tensors_[lattice_.index(column, row)];
       if (nearest < reach)
-        tensor = mix(tensor, sum.normalized(), ease(1.3 * (1 - nearest / reach))).normalized();
+        tensor =
+            mix(tensor, sum.normalized(), smoothstep(1.3 * (1 - nearest / reach))).normalized();
     }
   });
 }
@@ -102,7 +103,8 @@ Vec2 StreetField::tensor_at(const Vec2& point) const {
     const double outside = pattern.is_radial
                                ? offset.norm() - pattern.half_size.x()
                                : (local.cwiseAbs() - pattern.half_size).cwiseMax(0.0).norm();
-    const double weight = pattern.influence * ease(1 - outside / std::max(pattern.falloff, 1e-6));
+    const double weight =
+        pattern.influence * smoothstep(1 - outside / std::max(pattern.falloff, 1e-6));
     if (weight > 0) tensor = mix(tensor, tensor_of(pattern.is_radial ? offset : axes_[i]), weight);
   }
   return tensor;

@@ -58,9 +58,9 @@ class Search {
       open_.pop();
       if (std::exchange(states_[number].is_done, true)) continue;
       const Vec3 rest = goal_ - point_of(number);
-      const double left = plan(rest).norm();
+      const double left = xy(rest).norm();
       const bool is_ahead =
-          plan(rest).dot(step_of(heading_of(number)).cast<double>().normalized()) > 0.85 * left;
+          xy(rest).dot(step_of(heading_of(number)).cast<double>().normalized()) > 0.85 * left;
       if (left < 3 * ground_.cell.x() && is_ahead && std::abs(rest.z()) <= grade_ * left)
         return line_to(number);
       for (const int turn : {-2, -1, 0, 1, 2}) {
@@ -111,7 +111,7 @@ class Search {
     if (state.is_done || rank >= state.rank) return;
     state = {static_cast<float>(rank), static_cast<float>(cost), static_cast<float>(height),
              before};
-    const double at_least = std::max((plan(goal_) - ground_.position(cell.x(), cell.y())).norm(),
+    const double at_least = std::max((xy(goal_) - ground_.position(cell.x(), cell.y())).norm(),
                                      std::abs(goal_.z() - height) / grade_);
     open_.emplace(-static_cast<float>(rank + at_least), number);
   }
@@ -163,7 +163,7 @@ class Search {
     for (; number != none; number = states_[number].before) {
       const Vec3 last = line.back();
       const int parts = static_cast<int>(
-          std::ceil(plan(point_of(number) - last).norm() / (0.8 * ground_.cell.x())));
+          std::ceil(xy(point_of(number) - last).norm() / (0.8 * ground_.cell.x())));
       for (int part = 1; part <= parts; ++part)
         line.push_back(mix(last, point_of(number), static_cast<double>(part) / parts));
     }
@@ -189,7 +189,7 @@ void smooth(std::vector<Vec3>& line, double max_grade) {
       before = std::exchange(line[i], (before + 2 * line[i] + line[i + 1]) / 4);
   }
   const auto limit = [&](Vec3& point, const Vec3& neighbour) {
-    const double rise = 0.97 * max_grade * plan(point - neighbour).norm();
+    const double rise = 0.97 * max_grade * xy(point - neighbour).norm();
     point.z() = std::clamp(point.z(), neighbour.z() - rise, neighbour.z() + rise);
   };
   for (std::size_t i = 1; i + 1 < line.size(); ++i) limit(line[i], line[i - 1]);

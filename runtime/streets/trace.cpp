@@ -198,7 +198,7 @@ class Tracer {
 /// may cut one part off from another, and which is the largest is not known beforehand.
 void start(Tracer& tracer, const TownDesign& design, double spacing) {
   const Box2 bounds = design.limits.bounds();
-  const Vec2 middle = bounds.center() + direction(2 * pi * draw(design.key, 0)) *
+  const Vec2 middle = bounds.center() + direction(2 * pi * sample(design.key, 0)) *
                                             std::min(spacing / 2, bounds.sizes().minCoeff() / 8);
   const int tries = 100 + static_cast<int>(bounds.diagonal().squaredNorm() / square(spacing));
   for (int i = 0; i < tries; ++i) {

@@ -264,18 +264,18 @@ double Earthworks::height_at(const Vec2& point) const {
 
 double Earthworks::distance_to_road_below(const Vec3& point, double reach) const {
   constexpr double least_gap = 2.5;  // anything nearer is the deck itself
-  return paved_.least(plan(point), reach, [&](std::uint32_t index) {
+  return paved_.least(xy(point), reach, [&](std::uint32_t index) {
     const Pad& pad = pads_[index];
-    const double highest = pad.height + std::max(0.0, pad.tilt.dot(pad.local(plan(point))));
-    return highest < point.z() - least_gap ? pad.distance_to(plan(point)) : infinity;
+    const double highest = pad.height + std::max(0.0, pad.tilt.dot(pad.local(xy(point))));
+    return highest < point.z() - least_gap ? pad.distance_to(xy(point)) : infinity;
   });
 }
 
 double Earthworks::distance_to_road(const Vec3& point, double bound) const {
   constexpr double shelter = 3;  // under a deck lower than this, the ground counts as paved
-  return paved_.least(plan(point), bound, [&](std::uint32_t index) {
+  return paved_.least(xy(point), bound, [&](std::uint32_t index) {
     const Pad& pad = pads_[index];
-    const double distance = pad.distance_to(plan(point));
+    const double distance = pad.distance_to(xy(point));
     if (!pad.is_deck) return distance;
     return std::sqrt(square(distance) + square(std::max(0.0, pad.height - point.z() - shelter)));
   });

@@ -24,7 +24,7 @@ struct Pad {
 
   /// Grows and sinks until it lies under this point of the paving.
   void cover(const Vec3& point) {
-    const Vec2 at = local(plan(point));
+    const Vec2 at = local(xy(point));
     half_size = half_size.cwiseMax(at.cwiseAbs());
     height = std::min(height, point.z() - tilt.dot(at));
   }

@@ -13,11 +13,11 @@ constexpr float needed = -1;
 constexpr float unimportant = 1e9F;
 constexpr int block = 8;  // cells, whose samples all count or all do not
 
-Light colour_at(const Vec3& position, double upness, const TerrainColours& colours) {
+LinearRgb colour_at(const Vec3& position, double upness, const TerrainColours& colours) {
   const double patches = noise(1, position.x() / 90 + position.z() / 25, position.y() / 90);
-  const double dryness = ease(0.3 + patches * 0.55 + (1 - upness) * 3);
-  const double bareness = ease((0.85 - upness + patches * 0.04) / 0.16);
-  const Light rock = scaled(colours.rock, static_cast<float>(1 + patches * 0.3));
+  const double dryness = smoothstep(0.3 + patches * 0.55 + (1 - upness) * 3);
+  const double bareness = smoothstep((0.85 - upness + patches * 0.04) / 0.16);
+  const LinearRgb rock = scaled(colours.rock, static_cast<float>(1 + patches * 0.3));
   return blend(blend(colours.grass, colours.dry_grass, static_cast<float>(dryness)), rock,
                static_cast<float>(bareness));
 }

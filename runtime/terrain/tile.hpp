@@ -8,9 +8,9 @@
 namespace wayside {
 
 struct TerrainColours {
-  Light grass;
-  Light dry_grass;
-  Light rock;
+  LinearRgb grass;
+  LinearRgb dry_grass;
+  LinearRgb rock;
 };
 
 struct GroundSample {

@@ -49,10 +49,8 @@ auto reader(Read read) {
     Sources sources;
     try {
       read(bytes, sources);
-    } catch (const Fault& fault) {
-      render(fault.diagnostic);
-    } catch (const Problem&) {
-      return;
+    } catch (const Error& error) {
+      render(error.diagnostic);
     }
   };
 }

@@ -106,7 +106,7 @@ TEST_F(Flowers, FloretsLieOnVogelsSpiral) {
           .objects.at(0);
   std::vector<Vec2> tips;
   for (std::size_t i = flower.vertices.size() - 5 * 500; i < flower.vertices.size(); i += 5)
-    tips.push_back(plan(flower.vertices[i]));
+    tips.push_back(xy(flower.vertices[i]));
   EXPECT_LT((tips[0] - Vec2(-0.73736888, 0.67549029)).norm(), 1e-6);
   double closest = infinity;
   for (std::size_t i = 0; i < tips.size(); ++i) {
@@ -124,9 +124,9 @@ TEST_F(Flowers, MasksAreCrispOnAPetalOfOneQuad) {
   })")
                             .objects.at(0);
   const Image texture({"", "", petals.texture, true}, "");
-  EXPECT_EQ(texture.light(0.48, 0.6), (Light{1, 0, 0}));
-  EXPECT_EQ(texture.light(0.52, 0.6), (Light{0, 1, 0}));
-  EXPECT_EQ(texture.light(0.7, 0.1), (Light{0, 0, 1}));
+  EXPECT_EQ(texture.light(0.48, 0.6), (LinearRgb{1, 0, 0}));
+  EXPECT_EQ(texture.light(0.52, 0.6), (LinearRgb{0, 1, 0}));
+  EXPECT_EQ(texture.light(0.7, 0.1), (LinearRgb{0, 0, 1}));
 }
 
 TEST_F(Flowers, WhorlsLeavesAndClustersAddTheirParts) {

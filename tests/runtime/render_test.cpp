@@ -15,7 +15,7 @@ class Render : public Sandbox {
   }
 
   /// Which of red, green and blue is the strongest.
-  static char hue_of(const Light& light) {
+  static char hue_of(const LinearRgb& light) {
     return "rgb"[std::ranges::max_element(light) - light.begin()];
   }
 
@@ -41,7 +41,7 @@ TEST_F(Render, EdgesAreAntiAliasedAndThingsCastShadows) {
   const Image top = picture(world_, {"--view", "top"});
   int mixed = 0;
   for (int column = 0; column < 48; ++column) {
-    const Light pixel = top.light((column + 0.5) / 96, 24.5 / 48);
+    const LinearRgb pixel = top.light((column + 0.5) / 96, 24.5 / 48);
     mixed += pixel[0] > 0.1F && pixel[1] > 0.04F ? 1 : 0;
   }
   EXPECT_GE(mixed, 2);

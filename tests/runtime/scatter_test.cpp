@@ -40,7 +40,7 @@ TEST_F(Scatter, NoTwoAreCloserThanTheSpacingAcrossChunksAndSpecies) {
     const Scene scene = grow(fmt::format("scatter {{ species = {}, spacing = 1.5m }}", species));
     EXPECT_EQ(faults_in(scene, {.pieces = 0}), "");
     std::vector<Vec2> roots;
-    for (const Object& flower : scene.with_role("flower")) roots.push_back(plan(flower.origin));
+    for (const Object& flower : scene.with_role("flower")) roots.push_back(xy(flower.origin));
     EXPECT_GT(static_cast<double>(roots.size()), 0.4 * 300 * 80 / 2.25);
     std::ranges::sort(roots, {}, [](const Vec2& root) { return root.x(); });
     for (std::size_t i = 0; i < roots.size(); ++i) {

@@ -159,7 +159,7 @@ TEST_F(Terrain, TheHeightmapStaysUnderThePavingHoweverItsCellsAreSplit) {
     }
     const Surface heightmap(both_ways);
     for (const Face& face : scene.paving()) {
-      for (const Vec3& corner : face) ASSERT_LT(heightmap.top(plan(corner)), corner.z());
+      for (const Vec3& corner : face) ASSERT_LT(heightmap.top(xy(corner)), corner.z());
     }
   }
 }

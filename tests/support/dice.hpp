@@ -12,7 +12,7 @@ class Dice {
  public:
   explicit Dice(int seed) : key_(mix_keys(0, static_cast<Key>(seed))) {}
 
-  double between(double low, double high) { return low + (high - low) * draw(key_, next_++); }
+  double between(double low, double high) { return low + (high - low) * sample(key_, next_++); }
   /// With both ends.
   int whole(int low, int high) { return low + static_cast<int>(between(0, high - low + 1)); }
   bool chance(double share) { return between(0, 1) < share; }

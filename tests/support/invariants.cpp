@@ -46,16 +46,16 @@ void check_sheet(const Surface& paving, double max_slope, Findings& findings) {
   for (const Face& face : paving.faces()) {
     const Vec3 normal = normal_of(face);
     findings.add_if(normal.z() <= 0, "paving that faces down", face[0]);
-    if (plan(normal).norm() > max_slope * normal.z()) steep_area += normal.z() / 2;
+    if (xy(normal).norm() > max_slope * normal.z()) steep_area += normal.z() / 2;
     findings.add_if(steep_area > allowed, "steep paving", face[0]);
     for (const Vec3& probe : probes_of(face)) {
       const auto is_close = [&](double height) { return std::abs(height - probe.z()) < 4; };
-      findings.add_if(std::ranges::count_if(paving.heights_at(plan(probe)), is_close) > 1,
+      findings.add_if(std::ranges::count_if(paving.heights_at(xy(probe)), is_close) > 1,
                       "overlapping paving", probe);
     }
   }
   for (const auto& [from, to] : open_edges_of(paving.faces())) {
-    const Vec3 beyond = (from + to) / 2 + raised(right_of(plan(to - from).normalized()) * 0.05, 0);
+    const Vec3 beyond = (from + to) / 2 + raised(right_of(xy(to - from).normalized()) * 0.05, 0);
     findings.add_if(paving.passes_near(beyond, 1), "a crack", beyond);
   }
 }
@@ -64,20 +64,20 @@ void check_ground(const Scene& scene, const Surface& paving, const Surface& terr
                   Findings& findings) {
   for (const Face& face : paving.faces()) {
     for (const Vec3& probe : probes_of(face))
-      findings.add_if(terrain.top(plan(probe)) > probe.z(), "terrain above the paving", probe);
+      findings.add_if(terrain.top(xy(probe)) > probe.z(), "terrain above the paving", probe);
   }
   const Faces grounded = scene.faces({"road", "junction"});
   const double allowed = 0.02 * area_of(grounded);
   double floating = 0;
   for (const Face& face : grounded) {
-    if (centre_of(face).z() - terrain.top(plan(centre_of(face))) > 1.5)
+    if (centre_of(face).z() - terrain.top(xy(centre_of(face))) > 1.5)
       floating += normal_of(face).z() / 2;
     findings.add_if(floating > allowed, "road in the air", face[0]);
   }
   const Eigen::AlignedBox3d bounds = bounds_of(terrain.faces());
-  const Box2 inside = grown({plan(bounds.min()), plan(bounds.max())}, -0.01);
+  const Box2 inside = grown({xy(bounds.min()), xy(bounds.max())}, -0.01);
   for (const auto& [from, to] : open_edges_of(terrain.faces()))
-    findings.add_if(inside.contains(plan(from + to) / 2), "a tear in the terrain", from);
+    findings.add_if(inside.contains(xy(from + to) / 2), "a tear in the terrain", from);
   for (const Object& flower : scene.objects) {
     if (flower.role != "flower") continue;
     findings.add_if(!terrain.passes_near(flower.origin, 0.01), "a flower off the ground",
@@ -91,7 +91,7 @@ void check_piers(const Scene& scene, const Surface& terrain, Findings& findings)
     const double foot = bounds_of(pier).min().z();
     for (const Face& face : pier) {
       for (const Vec3& corner : face)
-        findings.add_if(corner.z() < foot + 0.01 && corner.z() > terrain.top(plan(corner)),
+        findings.add_if(corner.z() < foot + 0.01 && corner.z() > terrain.top(xy(corner)),
                         "a floating pier", corner);
     }
   }
@@ -112,9 +112,9 @@ void check_headroom(const Scene& scene, const Surface& paving, Findings& finding
       const int steps = 1 + static_cast<int>((face[(i + 1) % 3] - face[i]).norm() / 2);
       for (int step = 0; step < steps; ++step) {
         const Vec3 at = mix(face[i], face[(i + 1) % 3], (step + 0.5) / steps);
-        for (const double height : paving.heights_at(plan(at))) {
+        for (const double height : paving.heights_at(xy(at))) {
           findings.add_if(at.z() > height + 0.1 && at.z() < height + 4 &&
-                              is_well_inside(raised(plan(at), height)),
+                              is_well_inside(raised(xy(at), height)),
                           "something in the way of traffic", at);
         }
       }
@@ -152,7 +152,7 @@ void check_centre_line(const std::vector<Vec2>& line, const Surface& paving, Fin
 Surface::Surface(Faces faces) : faces_(std::move(faces)) {
   std::vector<Box2> boxes;
   for (const Face& face : faces_)
-    boxes.push_back(Box2(plan(face[0])).extend(plan(face[1])).extend(plan(face[2])));
+    boxes.push_back(Box2(xy(face[0])).extend(xy(face[1])).extend(xy(face[2])));
   tree_ = BoxTree(boxes);
 }
 
@@ -161,7 +161,7 @@ std::vector<double> Surface::heights_at(const Vec2& point) const {
   tree_.each_in(Box2(point), [&](std::uint32_t index) {
     const auto& [a, b, c] = faces_[index];
     const auto share = [&](const Vec3& p, const Vec3& q) {
-      return cross(plan(p) - point, plan(q) - point);
+      return cross(xy(p) - point, xy(q) - point);
     };
     const Vec3 shares = Vec3(share(b, c), share(c, a), share(a, b)) / normal_of(faces_[index]).z();
     if (shares.allFinite() && shares.minCoeff() >= 0)
@@ -177,7 +177,7 @@ double Surface::top(const Vec2& point) const {
 }
 
 bool Surface::passes_near(const Vec3& point, double within) const {
-  return std::ranges::any_of(heights_at(plan(point)),
+  return std::ranges::any_of(heights_at(xy(point)),
                              [&](double height) { return std::abs(height - point.z()) <= within; });
 }
 
@@ -188,24 +188,24 @@ std::string loose_parts_in(const Scene& scene) {
   const Surface ribs(scene.faces({"arch"}));
   const Surface members(scene.faces({"structure", "arch"}));
   const auto meets = [](const Surface& surface, const Vec3& at, double below, double above) {
-    return std::ranges::any_of(surface.heights_at(plan(at)), [&](double height) {
+    return std::ranges::any_of(surface.heights_at(xy(at)), [&](double height) {
       return height > at.z() - below && height < at.z() + above;
     });
   };
   const auto top_of = [](const Eigen::AlignedBox3d& box) {
-    return raised(plan(box.center()), box.max().z());
+    return raised(xy(box.center()), box.max().z());
   };
   for (const Faces& pier : pieces_of(scene.faces({"pier"}))) {
     const Eigen::AlignedBox3d box = bounds_of(pier);
     // A tower passes the deck, so it need not end at it.
-    const bool is_buried = box.max().z() < terrain.top(plan(box.center()));
+    const bool is_buried = box.max().z() < terrain.top(xy(box.center()));
     findings.add_if(!is_buried && !meets(members, top_of(box), box.sizes().z(), 0.05),
                     "a pier that carries nothing", top_of(box));
   }
   for (const Faces& pillar : pieces_of(scene.faces({"pillar"}))) {
     const Eigen::AlignedBox3d box = bounds_of(pillar);
     const Vec3 top = top_of(box);
-    const Vec3 foot = raised(plan(top), box.min().z());
+    const Vec3 foot = raised(xy(top), box.min().z());
     const bool stands = meets(ribs, foot, 0, box.sizes().z()) && meets(carried, top, 1, 0);
     const bool hangs = meets(ribs, top, box.sizes().z(), 0) && meets(carried, foot, 0, 1);
     findings.add_if(!stands && !hangs, "a pillar that does not join rib and deck", top);

@@ -32,7 +32,7 @@ world Moor {
       const int row = i / 385;
       const double east = i % 385 * 4;
       const double height = 80 + 6 * std::sin(east / 150) * std::cos(row / 30.0) -
-                            30 * ease(1 - std::abs(east - 330) / 60);
+                            30 * smoothstep(1 - std::abs(east - 330) / 60);
       const int value = static_cast<int>(height * 256) + (i == 385 * 190 + 380 ? bump : 0);
       bytes += {static_cast<char>(value % 256), static_cast<char>(value / 256)};
     }

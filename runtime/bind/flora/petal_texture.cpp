@@ -12,14 +12,14 @@ Texture paint_petal(const Job& job, std::string_view name, const List& palette, 
     return (static_cast<double>(pixel % side) + 0.5) / static_cast<double>(side);
   };
   const auto along = [&](std::size_t pixel) { return across(pixel / side); };
-  std::vector<Light> pixels(side * side, to_light(palette[0].as<Colour>()));
+  std::vector<LinearRgb> pixels(side * side, to_linear(palette[0].as<Colour>()));
   Kernel kernel = job.kernel(arena, pixels.size());
   kernel.bind(Input::thing, thing);
   kernel.bind_rows(Input::petal_u, across);
   kernel.bind_rows(Input::petal_v, along);
   for (std::size_t number = 0; number < masks.size(); ++number) {
     const Rule& mask = masks[number].as<Rule>();
-    const Light colour = to_light(palette[(number + 1) % palette.size()].as<Colour>());
+    const LinearRgb colour = to_linear(palette[(number + 1) % palette.size()].as<Colour>());
     const Column amounts = kernel.column(mask, "amount");
     const auto* file = kernel.get<const Text*>(mask, "image");
     const Image* image = file == nullptr ? nullptr : blaming(mask.location_of("image"), [&] {

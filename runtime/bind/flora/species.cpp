@@ -45,7 +45,7 @@ class VariantReader {
     if (const auto* rule = get<const Rule*>(species_, "stem")) flower.stem = stem(*rule);
     if (const auto* cluster = get<const Rule*>(species_, "cluster")) read_cluster(*cluster, flower);
     if (flower.triangles() > triangle_limit) {
-      throw Fault(species_.location,
+      throw Error(species_.location,
                   fmt::format("this flower has {:.0f} triangles, and the limit is {:.0f}",
                               flower.triangles(), triangle_limit));
     }
@@ -55,8 +55,8 @@ class VariantReader {
   std::vector<const Material*> materials;  ///< Of each of the flower's meshes.
 
  private:
-  Light light(const Rule& rule, std::string_view property) {
-    return to_light(get<Colour>(rule, property));
+  LinearRgb light(const Rule& rule, std::string_view property) {
+    return to_linear(get<Colour>(rule, property));
   }
 
   Whorl whorl(const Rule& rule) {
@@ -65,9 +65,9 @@ class VariantReader {
     const auto segments = get<List>(rule, "segments");
     const auto palette = get<List>(rule, "palette");
     if (segments.size() != 2)
-      throw Fault(rule.location_of("segments"), "`segments` is `[across, along]`");
+      throw Error(rule.location_of("segments"), "`segments` is `[across, along]`");
     if (palette.empty())
-      throw Fault(rule.location_of("palette"), "a `palette` needs at least one colour");
+      throw Error(rule.location_of("palette"), "a `palette` needs at least one colour");
     Whorl whorl{.petals = get<int>(rule, "petals"),
                 .across = segments[0].as<int>(),
                 .along = segments[1].as<int>(),
@@ -94,9 +94,9 @@ class VariantReader {
                 .shading = curve("shading"),
                 .key = mix_keys(mix_keys(key_, job_.options.seed), hash_text(rule.identity))};
     if (const auto masks = get<List>(rule, "masks"); masks.empty()) {
-      whorl.colour = to_light(palette[0].as<Colour>());
+      whorl.colour = to_linear(palette[0].as<Colour>());
     } else if (masks.size() > mask_limit) {
-      throw Fault(rule.location_of("masks"),
+      throw Error(rule.location_of("masks"),
                   fmt::format("a petal has at most {} masks", mask_limit));
     } else {
       whorl.mesh = materials.size();
@@ -113,7 +113,7 @@ class VariantReader {
     if (const auto* leaves = get<const Rule*>(rule, "leaves")) {
       const auto [low, high] = get<Range>(*leaves, "between");
       if (!(std::min(low, high) >= 0 && std::max(low, high) <= 1))
-        throw Fault(leaves->location_of("between"), "`between` must lie in 0 .. 1");
+        throw Error(leaves->location_of("between"), "`between` must lie in 0 .. 1");
       stem.leaves = {whorl(*leaves), low, high};
     }
     return stem;
@@ -121,7 +121,7 @@ class VariantReader {
 
   void read_cluster(const Rule& rule, Flower& flower) {
     if (!flower.stem)
-      throw Fault(species_.location_of("cluster"), "a `cluster` needs a `stem` to grow on");
+      throw Error(species_.location_of("cluster"), "a `cluster` needs a `stem` to grow on");
     const auto number = [&](std::string_view property) { return get<double>(rule, property); };
     if (rule.kind == Kind::spike) {
       flower.cluster = Spike{get<int>(rule, "heads"),
@@ -166,7 +166,7 @@ void grow_variants(const Job& job, const Rule& species, std::size_t first, std::
     VariantReader reader(job, species, kernel, row, key_of(species, first + row));
     Flower flower = reader.read();
     if (flower.triangles() * static_cast<double>(count) > variants_triangle_limit) {
-      throw Fault(
+      throw Error(
           species.location,
           fmt::format("{} variants of this flower have {:.0f} triangles, and the limit is {:.0f}",
                       count, flower.triangles() * static_cast<double>(count),

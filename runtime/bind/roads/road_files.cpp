@@ -12,7 +12,7 @@ namespace {
 
 Box2 bounds_of(const DrawnRoad& road, const MapFrame& frame = {}) {
   Box2 bounds;
-  for (const Vec3& point : road.points) bounds.extend(frame.map_from(plan(point)));
+  for (const Vec3& point : road.points) bounds.extend(frame.map_from(xy(point)));
   return bounds;
 }
 
@@ -24,7 +24,7 @@ Box2 bounds_of(const RoadFile& file) {
 
 void add_points(const RoadFile& file, std::vector<Vec2>& points) {
   for (const DrawnRoad& road : file.roads)
-    std::ranges::transform(road.points, std::back_inserter(points), plan);
+    std::ranges::transform(road.points, std::back_inserter(points), xy);
 }
 
 /// Refuses metres that claim to be degrees, and the reverse.
@@ -34,7 +34,7 @@ void check_units(const RoadFile& file, const Location& named_at) {
     if (!could_be_degrees(bounds) || bounds.sizes().maxCoeff() > 2 ||
         axes_of(file.crs).full_turn != 0)
       return;
-    throw Fault(
+    throw Error(
         named_at,
         fmt::format(
             R"(these roads look like degrees, but their coordinate system "{:.80}" is projected)",
@@ -44,11 +44,11 @@ void check_units(const RoadFile& file, const Location& named_at) {
   constexpr double longest_leg = 1;  // degrees, or 111 km without a bend
   for (const DrawnRoad& road : file.roads) {
     for (std::size_t i = 0; i < road.points.size(); ++i) {
-      const Vec2 point = plan(road.points[i]);
-      Vec2 before = plan(road.points[std::max<std::size_t>(i, 1) - 1]);
+      const Vec2 point = xy(road.points[i]);
+      Vec2 before = xy(road.points[std::max<std::size_t>(i, 1) - 1]);
       before.x() = longitude_near(before.x(), point.x());
       if (could_be_degrees(Box2(point)) && (point - before).norm() <= longest_leg) continue;
-      throw Fault(
+      throw Error(
           road.location,
           fmt::format(
               R"(road "{}" has the point ({:.8g}, {:.8g}), which does not look like its longitude and latitude in degrees)",
@@ -71,7 +71,7 @@ double height_unit_of(const RoadFile& file, const Rule& network, Kernel& kernel)
   if (axes.height_unit) return *axes.height_unit;
   if (axes.unit.value_or(1) == 1) return 1;
   // Tools that turn metres into feet leave the heights as they were, so either is likely.
-  throw Fault(network.location_of("source"),
+  throw Error(network.location_of("source"),
               "these roads' coordinates are not in metres, and they do not say what their "
               "heights are in",
               "set the network's `height_unit = 1ft` or `height_unit = 1m`");
@@ -84,7 +84,7 @@ RoadFile read_any(const std::filesystem::path& name, const Location& named_at,
   for (const char* extension :
        {".shp", ".gpkg", ".fgb", ".kml", ".gpx", ".geojsonl", ".geojsons"}) {
     if (has_extension(name, extension)) {
-      throw Fault(named_at, fmt::format("roads are not read from {} files", extension),
+      throw Error(named_at, fmt::format("roads are not read from {} files", extension),
                   "convert it to GeoJSON, as with `ogr2ogr roads.geojson FILE`");
     }
   }
@@ -128,7 +128,7 @@ void RoadFiles::read(const Rule& network) {
   Kernel kernel = job_.kernel(arena);
   const auto* name = kernel.get<const Text*>(network, "source");
   if (name == nullptr)
-    throw Fault(network.location, "a network needs a `source`", "as in `source = \"roads.json\"`");
+    throw Error(network.location, "a network needs a `source`", "as in `source = \"roads.json\"`");
   std::vector<std::string> classes;
   for (const Value word : kernel.get<List>(network, "classes"))
     classes.emplace_back(word.as<Text>().text);
@@ -140,7 +140,7 @@ void RoadFiles::read(const Rule& network) {
         named_at, fmt::format("{} has no roads to build", name->file().string()),
         "it needs lines or ways of the network's `classes`, and their nodes; it may be cut short"};
     for (const Diagnostic& cause : warnings) error.notes.push_back({cause.location, cause.message});
-    throw Fault(std::move(error));
+    throw Error(std::move(error));
   }
   warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
   if (const auto* crs = kernel.get<const Text*>(network, "crs"))
@@ -167,7 +167,7 @@ bool RoadFiles::are_all_geographic() {
 void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& crs) {
   if (file.crs.empty() || file.crs == crs) return;
   if (crs.empty()) {
-    throw Fault(network.location_of("source"),
+    throw Error(network.location_of("source"),
                 "these roads cannot be placed, since the terrain's file does not name its "
                 "coordinate system",
                 "give the terrain its `crs`, as in `crs = \"EPSG:32611\"`");
@@ -219,7 +219,7 @@ RoadFile RoadFiles::take(const Rule& network, const MapFrame& frame) {
     road.is_surveyed = true;
     // To the millimetre, so that `roads.json` is short and builds the same again.
     for (Vec3& point : road.points)
-      point.head<2>() = (frame.map_from(plan(point)) * 1000).array().round() / 1000;
+      point.head<2>() = (frame.map_from(xy(point)) * 1000).array().round() / 1000;
   }
   return std::move(file);
 }

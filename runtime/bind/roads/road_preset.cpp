@@ -14,7 +14,7 @@ void read_section(Kernel& kernel, const Rule& road, Preset& preset) {
     const List& pair = corner.as<List>();
     if (pair.size() != 2 ||
         (!section.empty() && !(pair[0].number() >= section.back().x() + 0.02))) {
-      throw Fault(
+      throw Error(
           road.location_of("section"),
           "a road's `section` is points `[side, up]` from left to right, at least 2cm apart");
     }
@@ -22,7 +22,7 @@ void read_section(Kernel& kernel, const Rule& road, Preset& preset) {
   }
   const double width = section.empty() ? 0 : section.back().x() - section.front().x();
   if (width < 0.5 || width > 200)
-    throw Fault(road.location_of("section"), "a road must be from 0.5m to 200m wide");
+    throw Error(road.location_of("section"), "a road must be from 0.5m to 200m wide");
   const double middle = section.front().x() + width / 2;
   const Vec2 centre(middle, preset.rise_at(middle));
   for (Vec2& corner : section) corner -= centre;
@@ -54,13 +54,13 @@ void read_markings(Kernel& kernel, const Rule& road, double stretch, const Mater
         kernel.get<bool>(rule, "double") ? std::vector{-line.width, line.width} : std::vector{0.0};
     for (const Value offset : kernel.get<List>(rule, "offsets")) {
       if (std::abs(offset.number()) * stretch > preset.half_width()) {
-        throw Fault(rule.location_of("offsets"),
+        throw Error(rule.location_of("offsets"),
                     fmt::format("a marking at {:g}m lies off the paving of `{}`", offset.number(),
                                 road.name));
       }
       constexpr std::size_t line_limit = 200;
       if (preset.markings.size() + shifts.size() > line_limit)
-        throw Fault(rule.location_of("offsets"),
+        throw Error(rule.location_of("offsets"),
                     fmt::format("a road has at most {} painted lines", line_limit));
       const double room = std::max(0.0, preset.half_width() - line.width / 2);
       for (const double shift : shifts) {
@@ -78,7 +78,7 @@ std::optional<bool> is_second(Kernel& kernel, const Rule& rule, std::string_view
   const auto* word = kernel.get<const Text*>(rule, property);
   if (word == nullptr) return std::nullopt;
   if (word->text != first && word->text != second) {
-    throw Fault(rule.location_of(property),
+    throw Error(rule.location_of(property),
                 fmt::format(R"(`{}` must be "{}" or "{}")", property, first, second));
   }
   return word->text == second;

@@ -48,7 +48,7 @@ void RoadSources::add(DrawnRoad road, const Rule& preset) {
   constexpr double length_limit = 100'000'000;  // metres
   length_ += length;
   if (length_ > length_limit)
-    throw Fault(road.location, "with this road, the world has more than 100,000 km of them");
+    throw Error(road.location, "with this road, the world has more than 100,000 km of them");
   Preset values = values_of(preset, road);
   // A map's class may overrule the map, but a drawn road's `lanes` were meant for this preset.
   if (road.lanes && *road.lanes != values.lanes && !road.joins_at_points) {
@@ -67,7 +67,7 @@ void RoadSources::add_named(DrawnRoad road, const Rule& owner, const Rule& fallb
     std::vector<std::string> known;
     for (const auto& [preset, rule] : owner.presets) known.push_back(preset);
     const std::string hint = suggest(road.preset, known);
-    throw Fault(
+    throw Error(
         {road.location,
          fmt::format(R"(road "{}" has the unknown preset "{}")", road.id, road.preset),
          hint.empty() ? "declare a road rule of that name, or import a library that has one" : hint,
@@ -80,7 +80,7 @@ void RoadSources::add_named(DrawnRoad road, const Rule& owner, const Rule& fallb
 void RoadSources::find_way(DrawnRoad& road, const Rule& preset, PathTerms terms) {
   check(road);
   const auto refuse = [&](std::string_view why, std::string hint = {}) {
-    throw Fault(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
+    throw Error(road.location, fmt::format("road \"{}\" {}", road.id, why), std::move(hint));
   };
   if (road.has_heights || road.is_bezier)
     refuse("finds its own way, so its points are a polyline without heights");
@@ -91,8 +91,8 @@ void RoadSources::find_way(DrawnRoad& road, const Rule& preset, PathTerms terms)
       values.outer_half_width(), terms.bridge_cost, terms.allows};
   std::vector<Vec3> way;
   for (std::size_t i = 1; i < road.points.size(); ++i) {
-    const Vec2 from = plan(road.points[i - 1]);
-    const Vec2 to = plan(road.points[i]);
+    const Vec2 from = xy(road.points[i - 1]);
+    const Vec2 to = xy(road.points[i]);
     if (!land_->bounds().contains(Box2(from).extend(to))) refuse("has a point off the terrain");
     const auto leg = find_path(from, to, terms, *land_);
     if (!leg) {
@@ -113,7 +113,7 @@ void RoadSources::add_route(const Rule& route, Kernel& kernel) {
     const List& at = point.as<List>();
     if (road.points.empty()) road.has_heights = at.size() == 3;
     if (at.size() != (road.has_heights ? 3 : 2)) {
-      throw Fault(route.location_of("points"),
+      throw Error(route.location_of("points"),
                   "a route's points are all `[east, north]` or all `[east, north, up]`");
     }
     road.points.emplace_back(at[0].number(), at[1].number(), road.has_heights ? at[2].number() : 0);

@@ -14,7 +14,7 @@ constexpr double street_length_limit = 50'000'000;  // metres in one town
 
 Polyline plan_of(const std::vector<Vec3>& points) {
   Polyline line;
-  for (const Vec3& point : points) line.push_back(plan(point));
+  for (const Vec3& point : points) line.push_back(xy(point));
   return line;
 }
 
@@ -39,7 +39,7 @@ class TownReader {
       limits.avoided.push_back(polygon(shape.as<List>(), "avoid"));
     if (const Box2 bounds = limits.bounds();
         land != nullptr && (bounds.isEmpty() || bounds.volume() == 0)) {
-      throw Fault(rule_.location_of("area"), "this area lies off the terrain",
+      throw Error(rule_.location_of("area"), "this area lies off the terrain",
                   extent_of(land->field));
     }
     return limits;
@@ -57,19 +57,19 @@ class TownReader {
       const auto spacing = kernel_.get<double>(tier, "spacing");
       // Streets may come to half their spacing, and must leave ground between them even then.
       if (const double least = 4 * values.outer_half_width() + 6; spacing < least) {
-        throw Fault(tier.location_of("spacing"),
+        throw Error(tier.location_of("spacing"),
                     fmt::format("a spacing of {:g}m is too narrow for `{}`, which is {:g}m wide",
                                 spacing, preset->name, 2 * values.outer_half_width()),
                     fmt::format("it needs at least {:g}m", std::ceil(least)));
       }
       if (2 * bounds.volume() / spacing > street_length_limit)
-        throw Fault(tier.location_of("spacing"), "this gives more than 50,000 km of streets");
+        throw Error(tier.location_of("spacing"), "this gives more than 50,000 km of streets");
       tiers.push_back({{spacing, values.outer_half_width(), values.max_grade,
                         kernel_.get<double>(tier, "max_length")},
                        preset});
     }
     if (tiers.empty())
-      throw Fault(rule_.location_of("tiers"), "a town needs at least one of `tiers`",
+      throw Error(rule_.location_of("tiers"), "a town needs at least one of `tiers`",
                   "as in `tiers = [tier { spacing = 90m }]`");
     std::ranges::stable_sort(tiers, std::greater(),
                              [](const auto& tier) { return tier.first.spacing; });
@@ -92,7 +92,7 @@ class TownReader {
  private:
   static Vec2 place(const List& pair, const Rule& rule, std::string_view property) {
     if (pair.size() != 2)
-      throw Fault(rule.location_of(property),
+      throw Error(rule.location_of(property),
                   fmt::format("`{}` needs `[east, north]` here", property));
     return {pair[0].number(), pair[1].number()};
   }
@@ -103,7 +103,7 @@ class TownReader {
     if (ring.size() == 2)
       ring = {ring[0], {ring[1].x(), ring[0].y()}, ring[1], {ring[0].x(), ring[1].y()}};
     if (signed_area(ring) == 0)
-      throw Fault(
+      throw Error(
           rule_.location_of(property),
           fmt::format("`{}` needs two opposite corners of a rectangle, or the corners of a polygon",
                       property));
@@ -149,7 +149,7 @@ void stop_at_first_road(std::vector<Vec3>& way, const TownDesign& design) {
   for (const Meeting& meeting : drawn.meetings(plan_of(way), drawn.size())) {
     const std::size_t before = std::min(static_cast<std::size_t>(meeting.place), way.size() - 2);
     const Vec3 end = mix(way[before], way[before + 1], meeting.place - static_cast<double>(before));
-    if (before == 0 || end.z() - design.limits.height_at(plan(end)) > near_ground) continue;
+    if (before == 0 || end.z() - design.limits.height_at(xy(end)) > near_ground) continue;
     way.resize(before);
     way.push_back(end);
     return;
@@ -178,7 +178,7 @@ void add_link(const std::array<Vec2, 2>& ends, const Rule& town, const Rule& pre
       roads.add(std::move(road), preset);
       return;
     }
-  } catch (const Fault&) {
+  } catch (const Error&) {
     // The town is still worth having.
   }
   warnings.push_back(warning(town.location, "no way leads from this town to the drawn roads",
@@ -202,7 +202,7 @@ void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
   if (const auto* edits = reader.get<const Text*>("edits")) {
     RoadFile file = read_roads(job, *edits, rule.location_of("edits"));
     if (!file.crs.empty())
-      throw Fault(rule.location_of("edits"), "a town's `edits` are a road file in map metres");
+      throw Error(rule.location_of("edits"), "a town's `edits` are a road file in map metres");
     for (DrawnRoad& road : file.roads) {
       check(road);
       (road.is_removed ? design.removed : design.pinned).push_back(line_of(road));
@@ -212,7 +212,7 @@ void add_town(Job& job, const Rule& rule, const Land* land, RoadSources& roads,
 
   const auto [streets, missing_link] = grow_town(design, field);
   if (streets.empty()) {
-    throw Fault(rule.location_of("area"), "no street fits in this area",
+    throw Error(rule.location_of("area"), "no street fits in this area",
                 "it may be too small for the spacing, too steep, under water, or all avoided");
   }
   for (const Street& street : streets)

@@ -25,7 +25,7 @@ void evaluate_formula(const Job& job, const Rule& rule, Heightfield& field) {
         for (int column = 0; column < field.columns; ++column)
           field.heights[field.index(column, row)] =
               heights[static_cast<std::size_t>(column)].as<float>();
-      } catch (const Fault&) {
+      } catch (const Error&) {
         failures[static_cast<std::size_t>(row)] = std::current_exception();
         return;
       }
@@ -48,7 +48,7 @@ Land land_of(Job& job, const Rule& rule, Heightfield field) {
   Arena arena;
   Kernel kernel = job.kernel(arena);
   const auto light = [&](std::string_view property) {
-    return to_light(kernel.get<Colour>(rule, property));
+    return to_linear(kernel.get<Colour>(rule, property));
   };
   return {&rule,
           std::move(field),

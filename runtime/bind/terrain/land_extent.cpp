@@ -9,7 +9,7 @@ namespace wayside {
 Lattice checked_lattice(const Vec2& origin, const Vec2& cell, const Vec2& samples,
                         const Location& cause, std::string hint) {
   if (!(samples.prod() <= sample_limit)) {
-    throw Fault(cause,
+    throw Error(cause,
                 fmt::format("this terrain has {:.0f} samples, and the limit is {:.0f}",
                             samples.prod(), sample_limit),
                 std::move(hint));
@@ -21,14 +21,14 @@ std::optional<Vec2> pair_of(Kernel& kernel, const Rule& rule, std::string_view p
   const auto* list = kernel.get<const List*>(rule, property);
   if (list == nullptr) return std::nullopt;
   if (list->size() != 2)
-    throw Fault(rule.location_of(property),
+    throw Error(rule.location_of(property),
                 fmt::format("a terrain needs `{} = [east, north]`", property));
   return Vec2((*list)[0].number(), (*list)[1].number());
 }
 
 Vec2 required_size(Kernel& kernel, const Rule& rule) {
   if (const std::optional<Vec2> size = pair_of(kernel, rule, "size")) return *size;
-  throw Fault(rule.location_of("size"), "a terrain needs `size = [east, north]`",
+  throw Error(rule.location_of("size"), "a terrain needs `size = [east, north]`",
               "as in `size = [2km, 2km]`");
 }
 
@@ -43,7 +43,7 @@ std::optional<MapFrame> stated_frame(Kernel& kernel, const Rule& rule, const Box
   const std::optional<Vec2> corner = pair_of(kernel, rule, "corner");
   if (crs == nullptr && !corner) return std::nullopt;
   if (crs == nullptr || !corner) {
-    throw Fault(rule.location_of(corner ? "corner" : "crs"),
+    throw Error(rule.location_of(corner ? "corner" : "crs"),
                 "a terrain without coordinates of its own needs both `crs` and `corner`",
                 "as in `crs = \"EPSG:4326\", corner = [7.4, 43.7]`");
   }
@@ -70,14 +70,14 @@ Lattice cropped(Kernel& kernel, const Rule& rule, const Lattice& lattice,
     }
     kept.clamp(area);
     if (kept.isEmpty() || kept.volume() == 0) {
-      throw Fault(rule.location_of("area"),
+      throw Error(rule.location_of("area"),
                   "`area` needs two opposite corners of a rectangle that has some of the terrain",
                   extent_of(lattice));
     }
   }
   if (const auto* crop = kernel.get<const Text*>(rule, "crop")) {
     if (crop->text != "roads")
-      throw Fault(rule.location_of("crop"), "`crop` must be \"roads\"",
+      throw Error(rule.location_of("crop"), "`crop` must be \"roads\"",
                   "for a rectangle, set `area`");
     // With no roads on it, it stays whole: the message about them then gives its full extent.
     const Box2 used = roads.bounds_within(kept, roads.frame_for(frame, lattice.origin));

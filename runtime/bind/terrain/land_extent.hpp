@@ -5,7 +5,7 @@
 
 namespace wayside {
 
-/// Throws a `Fault` at `cause` if it has more samples than a terrain may.
+/// Throws an `Error` at `cause` if it has more samples than a terrain may.
 Lattice checked_lattice(const Vec2& origin, const Vec2& cell, const Vec2& samples,
                         const Location& cause, std::string hint);
 

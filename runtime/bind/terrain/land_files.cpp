@@ -30,12 +30,12 @@ class LandReader {
     double samples = 0;
     for (const std::filesystem::path& file : files) {
       if (container_of(file) != container_of(files.front()))
-        throw Fault(named_at_,
+        throw Error(named_at_,
                     fmt::format("{} is not of the same kind as the first tile", file.string()));
       blaming(named_at_, [&] { is_engines ? add_heightmap(file) : add_elevation(file); });
       samples += static_cast<double>(tiles_.back().size());
       if (samples > tile_sample_limit)
-        throw Fault(named_at_, fmt::format("these tiles have more than {:.0f} samples in all",
+        throw Error(named_at_, fmt::format("these tiles have more than {:.0f} samples in all",
                                            tile_sample_limit));
     }
     if (!is_placed_) lay_out_tiles();
@@ -80,12 +80,12 @@ class LandReader {
 
   void mend_voids(Heightfield& field) const {
     if (!rule_.sets("nodata") && has_collar(field, zero_height_)) {
-      throw Fault(
+      throw Error(
           named_at_, "this terrain has a border of zeros, which meets the land in cliffs",
           "if the zeros are voids, set `nodata = 0`; if they are real, set `nodata = none`");
     }
     if (!fill_voids(field))
-      throw Fault(named_at_, "this terrain has nothing but voids where it is used");
+      throw Error(named_at_, "this terrain has nothing but voids where it is used");
   }
 
   void add_heightmap(const std::filesystem::path& file) {
@@ -94,17 +94,17 @@ class LandReader {
     const auto* range = kernel_.get<const Range*>(rule_, "range");
     if (range == nullptr && container == HeightmapFormat::r16) range = &unreal_range;
     if (range == nullptr || !(range->low < range->high && range->low > -1e6 && range->high < 1e6)) {
-      throw Fault(rule_.location_of("range"),
+      throw Error(rule_.location_of("range"),
                   fmt::format("a {} file does not say how high it is, so the terrain needs a "
                               "`range` from low to high",
                               lower_case(file.extension().string())),
                   "as in `range = 0m .. 600m`");
     }
     if (kernel_.get<std::optional<double>>(rule_, "nodata"))
-      throw Fault(rule_.location_of("nodata"),
+      throw Error(rule_.location_of("nodata"),
                   "an engine's heightmap has no voids, so it takes no `nodata`");
     const int bits = kernel_.get<int>(rule_, "bits");
-    if (bits != 8 && bits != 16) throw Fault(rule_.location_of("bits"), "`bits` must be 8 or 16");
+    if (bits != 8 && bits != 16) throw Error(rule_.location_of("bits"), "`bits` must be 8 or 16");
     HeightmapFormat format{container,
                            bits,
                            kernel_.get<bool>(rule_, "big_endian"),
@@ -127,16 +127,16 @@ class LandReader {
     }
     std::optional<Elevation> elevation = read_elevation(file, job_.sources, overrides);
     if (!elevation) {
-      throw Problem(fmt::format(
+      throw Error(fmt::format(
           "cannot read {}: a terrain is a .raw, .r16, .png, .tif, .asc, .bil, .flt or .hgt file",
           file.string()));
     }
     if (rule_.sets("range"))
-      throw Fault(rule_.location_of("range"),
+      throw Error(rule_.location_of("range"),
                   fmt::format("{} has its own heights, so it takes no `range`", file.string()),
                   "`height_unit` scales them");
     if (!tiles_.empty() && (elevation->crs != crs_ || elevation->is_placed != is_placed_)) {
-      throw Problem(fmt::format(
+      throw Error(fmt::format(
           "{} has another coordinate system than the first tile; `gdalwarp` can convert it",
           file.string()));
     }
@@ -156,7 +156,7 @@ class LandReader {
     const auto columns = kernel_.get<std::optional<double>>(rule_, "tile_columns");
     const auto across = static_cast<std::size_t>(columns.value_or(1));
     if (count > 1 && (!columns || count % across != 0)) {
-      throw Fault(rule_.location_of("tile_columns"),
+      throw Error(rule_.location_of("tile_columns"),
                   fmt::format("these {} tiles do not say where they lie, so they need a "
                               "`tile_columns` that divides them into rows",
                               count),
@@ -166,7 +166,7 @@ class LandReader {
     const Vec2 step(first.columns - first.columns % 2, first.rows - first.rows % 2);
     for (std::size_t i = 0; i < count; ++i) {
       if (tiles_[i].columns != first.columns || tiles_[i].rows != first.rows)
-        throw Fault(named_at_, fmt::format("tile {} has another size than the first", i + 1));
+        throw Error(named_at_, fmt::format("tile {} has another size than the first", i + 1));
       const std::size_t row = (count - 1 - i) / across;
       tiles_[i].origin = step.cwiseProduct(Vec2(i % across, row));
     }
@@ -176,7 +176,7 @@ class LandReader {
   MapFrame frame_of(const Lattice& lattice) {
     const Box2 bounds = lattice.bounds();
     if (is_placed_ && rule_.sets("corner"))
-      throw Fault(rule_.location_of("corner"),
+      throw Error(rule_.location_of("corner"),
                   "this terrain's file says where it lies, so it takes no `corner`");
     const bool may_be_degrees = is_placed_ && crs_.empty() && could_be_degrees(bounds);
     if (may_be_degrees && lattice.cell.maxCoeff() < 0.01) {
@@ -194,15 +194,15 @@ class LandReader {
       frame.unit = blaming(rule_.sets("crs") ? rule_.location_of("crs") : named_at_,
                            [&] { return unit_near(bounds.center(), crs_); });
     } else if (may_be_degrees && !axes_.unit && lattice.cell.maxCoeff() < 0.1) {
-      throw Fault(
+      throw Error(
           named_at_,
           fmt::format("this terrain's cells of {:g} may be degrees or metres", lattice.cell.x()),
           "for degrees, set `crs = \"EPSG:4326\"`; for metres, give its `size`");
     }
     if (!(lattice.cell.cwiseProduct(frame.unit).cwiseAbs().minCoeff() >= 0.01))
-      throw Fault(rule_.location_of("size"), "this puts the terrain's samples less than 1cm apart");
+      throw Error(rule_.location_of("size"), "this puts the terrain's samples less than 1cm apart");
     if (!(bounds.sizes().cwiseProduct(frame.unit).cwiseAbs().maxCoeff() <= 2e6))
-      throw Fault(named_at_, "this terrain is more than 2,000 km wide",
+      throw Error(named_at_, "this terrain is more than 2,000 km wide",
                   "its coordinates may be metres that are taken for degrees; see `crs`");
     frame.place(bounds, land_.corner);
     return frame;
@@ -248,10 +248,10 @@ bool read_land_files(Job& job, Kernel& kernel, RoadFiles& roads, Land& land) {
   const auto* source = kernel.get<const Text*>(rule, "source");
   if (source == nullptr && files.empty()) return false;
   if (source != nullptr && !files.empty())
-    throw Fault(rule.location_of("tiles"), "a terrain has a `source` or `tiles`, not both");
+    throw Error(rule.location_of("tiles"), "a terrain has a `source` or `tiles`, not both");
   const std::string_view property = source != nullptr ? "source" : "tiles";
   if (rule.sets("height"))
-    throw Fault(rule.location_of("height"),
+    throw Error(rule.location_of("height"),
                 fmt::format("a terrain has {} or a `height`, not both",
                             source != nullptr ? "a `source`" : "`tiles`"));
   if (source != nullptr) files.push_back(survey_file(*source, rule.location_of("source")));

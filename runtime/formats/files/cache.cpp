@@ -45,7 +45,7 @@ std::optional<std::string> Cache::find(Key key) const try {
   if (stored != checksum(key, bytes)) return std::nullopt;
   touch(key);
   return bytes;
-} catch (const Problem&) {
+} catch (const Error&) {
   return std::nullopt;
 }
 
@@ -66,7 +66,7 @@ void Cache::store(Key key, std::span<const std::string_view> pieces) {
     file.write_at(0, std::array<std::string_view, 1>{bytes});
     file.close();
     fs::rename(draft, path_of(key), error);
-  } catch (const Problem&) {
+  } catch (const Error&) {
     has_failed_ = true;
     fs::remove(draft, error);
   }

@@ -15,7 +15,7 @@ namespace wayside {
 /// Of the file that these pieces make, one after another.
 Key hash_pieces(std::span<const std::string_view> pieces);
 
-/// Throws a `Problem` if it cannot be read.
+/// Throws an `Error` if it cannot be read.
 Key hash_file(const std::filesystem::path& file);
 
 /// Sixteen hexadecimal digits, and back. Text that is no hash gives 0.

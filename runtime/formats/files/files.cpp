@@ -24,7 +24,7 @@ File::~File() {
 }
 
 void File::fail(std::string_view action) const {
-  throw Problem(
+  throw Error(
       fmt::format("cannot {} {}: {}", action, name_, std::generic_category().message(errno)));
 }
 
@@ -50,7 +50,7 @@ void File::read_at(std::size_t offset, std::span<char> bytes) const {
     const ssize_t count =
         ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count < 0) fail("read");
-    if (count == 0) throw Problem(fmt::format("{} changed while it was being read", name_));
+    if (count == 0) throw Error(fmt::format("{} changed while it was being read", name_));
     bytes = bytes.subspan(static_cast<std::size_t>(count));
     offset += static_cast<std::size_t>(count);
   }
@@ -60,7 +60,7 @@ std::size_t File::size() const {
   struct stat status {};
   if (::fstat(descriptor_, &status) != 0) fail("read");
   if (!S_ISREG(status.st_mode))
-    throw Problem(fmt::format("cannot read {}: it is not a plain file", name_));
+    throw Error(fmt::format("cannot read {}: it is not a plain file", name_));
   return static_cast<std::size_t>(status.st_size);
 }
 
@@ -78,8 +78,7 @@ std::string read_bytes(const fs::path& file, std::size_t limit) {
   const File input(file, O_RDONLY | O_NONBLOCK, file.string());
   const std::size_t size = input.size();
   if (size > limit)
-    throw Problem(
-        fmt::format("{} is larger than the limit of {} MiB", file.string(), limit >> 20U));
+    throw Error(fmt::format("{} is larger than the limit of {} MiB", file.string(), limit >> 20U));
   std::string bytes(size, '\0');
   input.read_at(0, bytes);
   return bytes;
@@ -99,7 +98,7 @@ Source& read_text(const fs::path& file, std::size_t limit, Sources& sources) {
   std::string text = read_input(file, limit, sources);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (text.find('\0') != std::string::npos) {
-    throw Problem(fmt::format("{} is UTF-16 or not text at all; save it as UTF-8", file.string()));
+    throw Error(fmt::format("{} is UTF-16 or not text at all; save it as UTF-8", file.string()));
   }
   return sources.add({file.string(), std::move(text), file.parent_path()});
 }

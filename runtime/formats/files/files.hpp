@@ -1,6 +1,6 @@
 #pragma once
 
-// Each function throws a `Problem` that names the file and the cause.
+// Each function throws an `Error` that names the file and the cause.
 
 #include <filesystem>
 #include <optional>

@@ -16,7 +16,7 @@ void check_json_depth(std::string_view text, std::string_view name) {
     if (is_in_string) continue;
     if (c == ']' || c == '}') --depth;
     if ((c == '[' || c == '{') && ++depth > json_depth_limit)
-      throw Problem(fmt::format("{} is nested more than {} deep", name, json_depth_limit));
+      throw Error(fmt::format("{} is nested more than {} deep", name, json_depth_limit));
   }
 }
 

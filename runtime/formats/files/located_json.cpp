@@ -84,7 +84,7 @@ class Locator {
       place = fmt::format(" {} road {}", open_.size() > record_depth ? "in" : "after",
                           id == nullptr ? std::to_string(roads->size()) : id->dump());
     }
-    throw Fault(at(position), fmt::format("malformed JSON{}: {}", place, why));
+    throw Error(at(position), fmt::format("malformed JSON{}: {}", place, why));
   }
 
  private:
@@ -106,7 +106,7 @@ class Locator {
 
   bool enter(Json& container) {
     if (open_.size() == json_depth_limit)
-      throw Fault(here(), fmt::format("this is nested more than {} deep", json_depth_limit));
+      throw Error(here(), fmt::format("this is nested more than {} deep", json_depth_limit));
     open_.push_back(&container);
     return true;
   }

@@ -9,7 +9,7 @@ namespace wayside {
 
 /// A JSON file, with the places of its records, which a plain parse forgets.
 struct LocatedJson {
-  /// Throws a `Fault` at the mistake if it is malformed.
+  /// Throws an `Error` at the mistake if it is malformed.
   explicit LocatedJson(const Source& source);
 
   nlohmann::json root;

@@ -11,7 +11,7 @@ SharedLibrary::SharedLibrary(const char* file_name, std::string complaint)
 
 void* SharedLibrary::symbol(const char* name) const {
   void* found = handle_ != nullptr ? dlsym(handle_, name) : nullptr;
-  if (found == nullptr) throw Problem(complaint_);
+  if (found == nullptr) throw Error(complaint_);
   return found;
 }
 

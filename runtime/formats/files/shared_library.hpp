@@ -8,7 +8,7 @@ namespace wayside {
 /// A library that is loaded when first needed, since linking it would slow every command's start.
 class SharedLibrary {
  public:
-  /// `complaint` is the `Problem` that `find` throws if the library is not installed.
+  /// `complaint` is the `Error` that `find` throws if the library is not installed.
   SharedLibrary(const char* file_name, std::string complaint);
 
   template <class Function>

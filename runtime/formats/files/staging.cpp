@@ -16,7 +16,7 @@ namespace {
 constexpr const char* journal_name = ".wayside-journal";
 
 void require(const std::error_code& error, const fs::path& path) {
-  if (error) throw Problem(fmt::format("cannot write {}: {}", path.string(), error.message()));
+  if (error) throw Error(fmt::format("cannot write {}: {}", path.string(), error.message()));
 }
 
 /// Of the hidden folder in which the files wait. A name near the longest is cut short.
@@ -56,7 +56,7 @@ Change change_to(const fs::path& file, const Staging::StagedFile* staged,
   if (!fs::exists(status)) return staged != nullptr ? Change::safe : Change::none;
   const auto refuse = [&](std::string_view why) {
     if (staged == nullptr) return Change::none;
-    throw Problem(fmt::format("will not replace {}: {}", file.string(), why));
+    throw Error(fmt::format("will not replace {}: {}", file.string(), why));
   };
   if (!fs::is_regular_file(status)) return refuse("it is not a plain file");
 
@@ -87,7 +87,7 @@ Staging::Staging(fs::path folder, const std::string& file_name)
       lock_ =
           std::make_unique<File>(staging_, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, staging_.string());
     } while (!lock_->lock());
-  } catch (const Problem&) {
+  } catch (const Error&) {
     clean_up();
     throw;
   }
@@ -182,7 +182,7 @@ void Staging::prepare(Terms terms) {
   tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
     try {
       changes[i] = change_to(folder_ / files[i].first, files[i].second, terms);
-    } catch (const Problem&) {
+    } catch (const Error&) {
       failures[i] = std::current_exception();
     }
   });
@@ -201,7 +201,7 @@ void Staging::prepare(Terms terms) {
                                                    : "no earlier build wrote it")});
   }
   if (!losses.empty()) {
-    throw Fault({{},
+    throw Error({{},
                  losses.front().message,
                  "to keep it, move it out of the folder; to give it up, pass --force",
                  {losses.begin() + 1, losses.end()}});

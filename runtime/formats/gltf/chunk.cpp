@@ -98,7 +98,7 @@ ChunkContents::Primitive Chunk::add_primitive(const Mesh& mesh, const Material& 
                                      .material = &material};
   const Eigen::AlignedBox3f bounds = contents_.accessors.back().bounds = bounds_of(mesh.positions);
   if (!bounds.sizes().allFinite())
-    throw Problem("a mesh is too large for its positions to be written");
+    throw Error("a mesh is too large for its positions to be written");
   primitive.normals = add(Stream::vectors, mesh.normals);
 
   if (material.tile != 1) {
@@ -238,8 +238,8 @@ void Chunk::place(int mesh, const Placement& placement) {
   Vec3 low(local.min().x(), -local.max().z(), local.min().y());
   Vec3 high(local.max().x(), -local.min().z(), local.max().y());
   if (placement.turn != 0) {
-    high.head<2>().setConstant(plan(high.cwiseMax(-low)).norm());
-    low.head<2>() = -plan(high);
+    high.head<2>().setConstant(xy(high.cwiseMax(-low)).norm());
+    low.head<2>() = -xy(high);
   }
   contents_.bounds.extend(placement.position + low * placement.scale)
       .extend(placement.position + high * placement.scale);

@@ -262,7 +262,7 @@ std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bo
 
 void check_glb_size(std::size_t bytes) {
   if (bytes > std::numeric_limits<std::uint32_t>::max())
-    throw Problem("a .glb file ends at 4 GiB, and this needs more; build into a folder");
+    throw Error("a .glb file ends at 4 GiB, and this needs more; build into a folder");
 }
 
 std::string glb_of(const Chunk& chunk, bool self_contained) {

@@ -8,7 +8,7 @@ namespace wayside {
 std::vector<const Texture*> textures_of(std::span<const ChunkContents> chunks);
 
 /// The start of a `.glb`, up to its binary data. That must follow: each chunk's streams in order,
-/// then `glb_tail`. Throws a `Problem` if the file would pass the format's 4 GiB. Textures other
+/// then `glb_tail`. Throws an `Error` if the file would pass the format's 4 GiB. Textures other
 /// than decals are files beside it, unless it is `self_contained`.
 std::string glb_head(std::span<const ChunkContents> chunks, bool self_contained);
 std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bool self_contained);
@@ -16,7 +16,7 @@ std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bo
 /// All of one chunk's file.
 std::string glb_of(const Chunk& chunk, bool self_contained);
 
-/// Throws a `Problem` with advice if a file cannot have so many.
+/// Throws an `Error` with advice if a file cannot have so many.
 void check_glb_size(std::size_t bytes);
 
 }  // namespace wayside

@@ -47,7 +47,7 @@ std::size_t size_of_component(std::size_t type) {
     case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return 2;
     case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
     case TINYGLTF_COMPONENT_TYPE_FLOAT: return 4;
-    default: throw Problem(fmt::format("it is damaged (glTF has no component type {})", type));
+    default: throw Error(fmt::format("it is damaged (glTF has no component type {})", type));
   }
 }
 
@@ -56,11 +56,11 @@ std::size_t width_of(const Json& type) {
        {std::pair("SCALAR", 1U), {"VEC2", 2U}, {"VEC3", 3U}, {"VEC4", 4U}, {"MAT4", 16U}}) {
     if (type == name) return width;
   }
-  throw Problem(misfit);
+  throw Error(misfit);
 }
 
 std::string_view slice(std::string_view bytes, std::size_t offset, std::size_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset) throw Problem("it is cut short");
+  if (offset > bytes.size() || size > bytes.size() - offset) throw Error("it is cut short");
   return bytes.substr(offset, size);
 }
 
@@ -82,7 +82,7 @@ bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == 
 
 std::string decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
-  if (comma == std::string_view::npos) throw Problem("it is damaged (a data URI has no data)");
+  if (comma == std::string_view::npos) throw Error("it is damaged (a data URI has no data)");
   std::string data = percent_decoded(uri.substr(comma + 1));
   if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return data;
   // tinygltf decodes only the media types that it lists.
@@ -90,7 +90,7 @@ std::string decode_data_uri(std::string_view uri) {
   std::string media_type;
   if (!tinygltf::DecodeDataURI(&bytes, media_type, "data:application/octet-stream;base64," + data,
                                0, false))
-    throw Problem("it is damaged (a data URI is not base64)");
+    throw Error("it is damaged (a data URI is not base64)");
   return {bytes.begin(), bytes.end()};
 }
 
@@ -111,12 +111,12 @@ std::size_t whole(const Json& number, std::optional<std::size_t> usual) {
   // The bound keeps the product of two of them from overflowing.
   const double value = number.is_number() ? number.get<double>() : -1;
   if (value < 0 || value >= 0x1p31 || value != std::floor(value))
-    throw Problem("it is damaged (an index, count or offset is missing or out of range)");
+    throw Error("it is damaged (an index, count or offset is missing or out of range)");
   return static_cast<std::size_t>(value);
 }
 
 double Accessor::at(std::size_t item, std::size_t component) const {
-  if (item >= count_) throw Problem("it names a vertex or joint that is not there");
+  if (item >= count_) throw Error("it names a vertex or joint that is not there");
   const std::size_t size = size_of_component(type_);
   const char* start = bytes_.empty() ? nullptr : &bytes_[item * stride_];
   if (const auto sparse = std::ranges::lower_bound(sparse_items_, item);
@@ -125,7 +125,7 @@ double Accessor::at(std::size_t item, std::size_t component) const {
         &sparse_bytes_[static_cast<std::size_t>(sparse - sparse_items_.begin()) * width_ * size];
   const double value =
       start != nullptr ? read_component(start + component * size, type_, is_normalized_) : 0;
-  if (!std::isfinite(value)) throw Problem("it holds a number that is not finite");
+  if (!std::isfinite(value)) throw Error("it holds a number that is not finite");
   return value;
 }
 
@@ -138,21 +138,21 @@ File::File(const fs::path& path, std::string bytes, Sources& sources)
       sources_(sources),
       bytes_(std::move(bytes)),
       total_size_(bytes_.size()) {
-  if (!is_gltf(path, bytes_)) throw Problem("it is not a glTF file (.glb or .gltf)");
+  if (!is_gltf(path, bytes_)) throw Error("it is not a glTF file (.glb or .gltf)");
   const std::string_view text = bytes_.starts_with(glb_magic) ? split_glb() : bytes_;
   if (text.substr(0, 4).find('\0') != std::string_view::npos)
-    throw Problem("it is UTF-16 or not text at all; save it as UTF-8");
+    throw Error("it is UTF-16 or not text at all; save it as UTF-8");
   check_json_depth(text, "it");
   try {
     json_ = Json::parse(text);
   } catch (const Json::parse_error& error) {
-    throw Problem(fmt::format("it is cut short, or is not JSON in UTF-8, at byte {} of its text",
-                              error.byte));
+    throw Error(fmt::format("it is cut short, or is not JSON in UTF-8, at byte {} of its text",
+                            error.byte));
   }
   const Json& asset = member(json_, "asset");
   if (!asset.is_object() || !asset.value("version", "").starts_with("2.") ||
       asset.value("minVersion", "2.0") != "2.0")
-    throw Problem("it is not glTF 2.0");
+    throw Error("it is not glTF 2.0");
 }
 
 /// After a header of three words, each chunk is its length, its type and its data.
@@ -160,7 +160,7 @@ std::string_view File::split_glb() {
   const auto word_at = [&](std::size_t offset) {
     return static_cast<std::size_t>(read_number<std::uint32_t>(slice(bytes_, offset, 4).data()));
   };
-  if (word_at(4) != 2) throw Problem("it is not glTF 2.0");
+  if (word_at(4) != 2) throw Error("it is not glTF 2.0");
   const std::string_view all = slice(bytes_, 0, word_at(8));
   const std::string_view text = slice(all, 20, word_at(12));
   if (const std::size_t next = 20 + text.size();
@@ -172,7 +172,7 @@ std::string_view File::split_glb() {
 const Json& File::item(const std::string& list, std::size_t index) const {
   const Json& items = member(json_, list);
   if (index >= items.size())
-    throw Problem(fmt::format("it refers to {}[{}], which it does not hold", list, index));
+    throw Error(fmt::format("it refers to {}[{}], which it does not hold", list, index));
   return items.at(index);
 }
 
@@ -184,7 +184,7 @@ std::string File::read_named_file(const std::string& uri) {
   std::error_code error;
   const fs::path way = fs::relative(fs::path(".") / file, fs::path(".") / folder_, error);
   if (has_scheme || name.find('\0') != std::string::npos || way.empty() || *way.begin() == "..") {
-    throw Problem(
+    throw Error(
         fmt::format("it names {}, which is not in its own folder or beneath it; move that there, "
                     "or export one .glb",
                     Json(uri).dump().substr(0, 200)));
@@ -192,8 +192,8 @@ std::string File::read_named_file(const std::string& uri) {
   std::string bytes = read_input(file, model_limit, sources_);
   total_size_ += bytes.size();
   if (total_size_ > model_limit)
-    throw Problem(fmt::format("with the files that it names, it is larger than the limit of {} MiB",
-                              model_limit >> 20U));
+    throw Error(fmt::format("with the files that it names, it is larger than the limit of {} MiB",
+                            model_limit >> 20U));
   return bytes;
 }
 
@@ -226,7 +226,7 @@ Accessor File::accessor(const Json& index, std::size_t width) {
   made.width_ = width_of(given.at("type"));
   made.type_ = whole(given.at("componentType"));
   made.is_normalized_ = given.value("normalized", false);
-  if (made.width_ < width) throw Problem(misfit);
+  if (made.width_ < width) throw Error(misfit);
   const std::size_t item_size = made.width_ * size_of_component(made.type_);
   if (given.contains("bufferView") && made.count_ > 0) {
     const Json& view = item("bufferViews", whole(given.at("bufferView")));
@@ -241,10 +241,10 @@ Accessor File::accessor(const Json& index, std::size_t width) {
     made.sparse_bytes_ = bytes_of_part(sparse.at("values"), count * item_size);
     for (std::size_t at = 0; at < items.size(); at += size) {
       const double number = read_component(&items[at], type, false);
-      if (!(number >= 0 && number < static_cast<double>(made.count_))) throw Problem(misfit);
+      if (!(number >= 0 && number < static_cast<double>(made.count_))) throw Error(misfit);
       made.sparse_items_.push_back(static_cast<std::size_t>(number));
     }
-    if (!std::ranges::is_sorted(made.sparse_items_)) throw Problem(misfit);
+    if (!std::ranges::is_sorted(made.sparse_items_)) throw Error(misfit);
   }
   return made;
 }
@@ -256,7 +256,7 @@ Key File::digest_of_named_files() {
         const Json& uri = member(entry, "uri");
         if (uri.is_string() && !is_data_uri(uri.get_ref<const std::string&>()))
           digest.add(bytes_at(uri));
-      } catch (const Problem&) {
+      } catch (const Error&) {
         digest.add(0);  // it is a mistake only if a mesh needs the file
       }
   }

@@ -4,7 +4,7 @@
 //
 // tinygltf 2.7 does not read them for us: it takes a `+` in a URI for a space, looks for files in
 // the working folder, reads images that nothing uses, and calls a compressed file damaged.
-// Functions here throw a `Problem` that calls the file "it", or an exception of the JSON library.
+// Functions here throw an `Error` that calls the file "it", or an exception of the JSON library.
 
 #include <filesystem>
 #include <map>
@@ -29,7 +29,7 @@ std::size_t whole(const Json& number, std::optional<std::size_t> usual = {});
 template <std::size_t size>
 std::array<double, size> numbers(const Json& list, const std::array<double, size>& usual) {
   if (list.is_null()) return usual;
-  if (list.size() != size) throw Problem("it is damaged (a vector or matrix has the wrong size)");
+  if (list.size() != size) throw Error("it is damaged (a vector or matrix has the wrong size)");
   return list.get<std::array<double, size>>();
 }
 

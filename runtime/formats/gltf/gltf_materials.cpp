@@ -32,7 +32,7 @@ double number(const Json& object, const std::string& key, double usual) {
 
 double fraction(double value) { return std::clamp(value, 0.0, 1.0); }
 
-Light light_of(std::span<const double> factor) {
+LinearRgb light_of(std::span<const double> factor) {
   const auto channel = [&](std::size_t i) { return static_cast<float>(fraction(factor[i])); };
   return {channel(0), channel(1), channel(2)};
 }
@@ -42,7 +42,7 @@ Sampler read_sampler(const Json& given) {
     if (!given.contains(key)) return usual;
     const auto value = static_cast<int>(whole(given.at(key)));
     if (std::ranges::count(known, value) == 0)
-      throw Problem(fmt::format("it is damaged (glTF has no {} {})", key, value));
+      throw Error(fmt::format("it is damaged (glTF has no {} {})", key, value));
     return value;
   };
   const auto wraps = {Sampler::repeat, Sampler::clamp, Sampler::mirror};
@@ -57,7 +57,7 @@ std::string_view alpha_mode_of(const Json& material) {
   for (const std::string_view known : {"OPAQUE", "MASK", "BLEND"}) {
     if (mode == known) return known;
   }
-  throw Problem("it is damaged (an alphaMode is not OPAQUE, MASK or BLEND)");
+  throw Error("it is damaged (an alphaMode is not OPAQUE, MASK or BLEND)");
 }
 
 /// The rotation is anticlockwise in an image, whose v runs down.
@@ -73,8 +73,8 @@ std::array<UvSource, 2> choose_uv_sets(Material& material) {
     if (map.texture != nullptr) used.insert(map.uv_set);
   });
   if (used.size() > 2) {
-    throw Problem(fmt::format("its material {} uses {} UV sets, and the limit is 2",
-                              Json(material.name).dump(), used.size()));
+    throw Error(fmt::format("its material {} uses {} UV sets, and the limit is 2",
+                            Json(material.name).dump(), used.size()));
   }
   std::array<int, 2> sets = {0, 1};
   for (const int set : used) {
@@ -144,7 +144,7 @@ TextureMap Materials::read_map(const Json& info) {
   if (info.is_null()) return {};
   const Json& texture = file_.item("textures", whole(info.at("index")));
   if (!texture.contains("source"))
-    throw Problem("it has a texture with no PNG or JPEG image; export it with those");
+    throw Error("it has a texture with no PNG or JPEG image; export it with those");
   const std::size_t source = whole(texture.at("source"));
   if (!images_.contains(source)) {
     const Json& image = file_.item("images", source);

@@ -57,7 +57,7 @@ std::vector<std::uint32_t> read_corners(File& file, const Json& primitive) {
                                 : mode == fan ? Three{i + 1, i + 2, 0}
                                               : Three{3 * i, 3 * i + 1, 3 * i + 2}) {
       const double vertex = indices ? indices->at(at) : static_cast<double>(at);
-      if (vertex < 0 || vertex >= 0x1p31) throw Problem("it names a vertex that is not there");
+      if (vertex < 0 || vertex >= 0x1p31) throw Error("it names a vertex that is not there");
       corners.push_back(static_cast<std::uint32_t>(vertex));
     }
   }
@@ -117,7 +117,7 @@ class VertexReader {
     }
     if (!mesh.positions.back().allFinite() || !mesh.normals.back().allFinite() ||
         !mesh.uvs.back().allFinite() || !extras.second_uv.allFinite())
-      throw Problem("its transforms give a number that is too large");
+      throw Error("its transforms give a number that is too large");
     return is_mirrored;
   }
 
@@ -130,7 +130,7 @@ class VertexReader {
       for (int i = 0; i < 4; ++i) {
         if (weights[i] == 0) continue;
         if (joints[i] < 0 || joints[i] >= static_cast<double>(pose_.joints.size()))
-          throw Problem("it names a joint that is not there");
+          throw Error("it names a joint that is not there");
         sum += pose_.joints[static_cast<std::size_t>(joints[i])].matrix() * weights[i];
       }
     }
@@ -155,7 +155,7 @@ std::size_t count_triangles(const File& file, const Json& primitive) {
   if (positions.is_null()) return 0;
   const std::size_t mode = mode_of(primitive);
   if (mode < list || mode > fan)
-    throw Problem("it has points or lines, which have no surface; export it with faces only");
+    throw Error("it has points or lines, which have no surface; export it with faces only");
   const Json& counted = primitive.contains("indices") ? primitive.at("indices") : positions;
   const std::size_t corners = whole(file.item("accessors", whole(counted)).at("count"));
   return mode == list ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;

@@ -36,7 +36,7 @@ void check_required_extensions(const Json& json) {
     // Where this one is required there is no fallback, and many importers no longer read it.
     if (name == "KHR_materials_pbrSpecularGlossiness" ||
         (std::ranges::count(known_extensions, name) == 0 && !gltf::is_material_extension(name)))
-      throw Problem(fmt::format("it needs the extension {}; export it without", name));
+      throw Error(fmt::format("it needs the extension {}; export it without", name));
   }
 }
 
@@ -62,12 +62,12 @@ Affine3d parent_from_node(const Json& node) {
 template <class Work>
 auto naming_the_file(std::string_view name, const Work& work) try {
   return work();
-} catch (const Problem& problem) {
-  throw Problem(fmt::format("cannot use {}: {}", name, problem.what()));
+} catch (const Error& error) {
+  throw Error(fmt::format("cannot use {}: {}", name, error.what()));
 } catch (const Json::exception& error) {
   const std::string_view message = error.what();  // it starts with a code in brackets
-  throw Problem(fmt::format("cannot use {}: it is damaged ({})", name,
-                            message.substr(message.find(' ') + 1, 200)));
+  throw Error(fmt::format("cannot use {}: it is damaged ({})", name,
+                          message.substr(message.find(' ') + 1, 200)));
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ class ModelFile::Reader {
       : file_(path, std::move(bytes), sources) {
     check_required_extensions(file_.json());
     const std::size_t count = member(file_.json(), "nodes").size();
-    if (count > node_limit) throw Problem(too_many_nodes);
+    if (count > node_limit) throw Error(too_many_nodes);
     for (std::size_t i = 0; i < count; ++i) {
       for (const Json& child : member(node(i), "children")) parents_[whole(child)] = i;
     }
@@ -88,7 +88,7 @@ class ModelFile::Reader {
   std::vector<Primitive> whole_scene() {
     Selection selection;
     for (const std::size_t root : roots()) select(root, false, 0, selection);
-    if (selection.nodes.empty()) throw Problem("it has no mesh");
+    if (selection.nodes.empty()) throw Error("it has no mesh");
     return read(selection, Vec3::Zero());
   }
 
@@ -106,8 +106,8 @@ class ModelFile::Reader {
       if (names.size() < 20 && !own.empty() && std::ranges::count(names, own) == 0)
         names.push_back(own);
     }
-    throw Problem(fmt::format("it has no node \"{}\" with a mesh; its nodes are {}", name,
-                              names.empty() ? "nameless" : fmt::to_string(fmt::join(names, ", "))));
+    throw Error(fmt::format("it has no node \"{}\" with a mesh; its nodes are {}", name,
+                            names.empty() ? "nameless" : fmt::to_string(fmt::join(names, ", "))));
   }
 
  private:
@@ -145,13 +145,13 @@ class ModelFile::Reader {
   }
 
   void list(std::size_t index, int depth, std::vector<std::size_t>& order) const {
-    if (depth > depth_limit || order.size() >= node_limit) throw Problem(too_many_nodes);
+    if (depth > depth_limit || order.size() >= node_limit) throw Error(too_many_nodes);
     order.push_back(index);
     for (const Json& child : member(node(index), "children")) list(whole(child), depth + 1, order);
   }
 
   [[nodiscard]] Affine3d world_from_node(std::size_t index, int depth = 0) const {
-    if (depth > depth_limit) throw Problem(too_many_nodes);
+    if (depth > depth_limit) throw Error(too_many_nodes);
     const auto parent = parents_.find(index);
     const Affine3d own = parent_from_node(node(index));
     return parent != parents_.end() ? world_from_node(parent->second, depth + 1) * own : own;
@@ -216,14 +216,14 @@ class ModelFile::Reader {
     const Json& own = node(index);
     const std::size_t copies = count_instances(own);
     selection.visits += std::max<std::size_t>(copies, 1);
-    if (depth > depth_limit || selection.visits > node_limit) throw Problem(too_many_nodes);
+    if (depth > depth_limit || selection.visits > node_limit) throw Error(too_many_nodes);
     if (member(extension(own, "KHR_node_visibility"), "visible") == false) return;
     is_pier = is_pier || lower_case(own.value("name", "")).find("pier") != std::string::npos;
     const std::size_t before = selection.triangles;
     for (const Json& primitive : member(mesh_of(own), "primitives")) {
       selection.triangles += copies * gltf::count_triangles(file_, primitive);
       if (selection.triangles > triangle_limit)
-        throw Problem(fmt::format("it has more triangles than the limit of {}", triangle_limit));
+        throw Error(fmt::format("it has more triangles than the limit of {}", triangle_limit));
     }
     if (selection.triangles > before) selection.nodes.emplace_back(index, is_pier);
     for (const Json& child : member(own, "children"))
@@ -278,7 +278,7 @@ Key digest_of_input(const std::filesystem::path& path, Sources& sources) {
     return mix_keys(own, naming_the_file(path.string(), [&] {
                       return gltf::File(path, std::move(bytes), sources).digest_of_named_files();
                     }));
-  } catch (const Problem&) {
+  } catch (const Error&) {
     return own;  // the rule that loads it reports this, at its place
   }
 }

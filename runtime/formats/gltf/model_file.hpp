@@ -12,7 +12,7 @@ namespace wayside {
 
 inline constexpr std::size_t model_limit = std::size_t{512} << 20U;  // bytes
 
-/// A designer's `.glb` or `.gltf`. Each function throws a `Problem` that names the file.
+/// A designer's `.glb` or `.gltf`. Each function throws an `Error` that names the file.
 class ModelFile {
  public:
   ModelFile(const std::filesystem::path& path, Sources& sources);

@@ -23,13 +23,13 @@ bool means_more_to_make(const std::string& name) {
 
 std::string escaped(const fs::path& path) {
   if (means_more_to_make(path.lexically_normal()))
-    throw Problem(fmt::format("a depfile cannot name {}: Make would take it for another file",
-                              path.string()));
+    throw Error(fmt::format("a depfile cannot name {}: Make would take it for another file",
+                            path.string()));
   std::string text;
   for (const char c : path.lexically_normal().string()) {
     if (static_cast<unsigned char>(c) < ' ' ||
         std::string_view(";|=\\").find(c) != std::string_view::npos) {
-      throw Problem(fmt::format(
+      throw Error(fmt::format(
           "a depfile cannot name {}: Make and Ninja have no common way to write its `{}`",
           path.string(), c));
     }

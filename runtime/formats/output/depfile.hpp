@@ -6,7 +6,7 @@
 
 namespace wayside {
 
-/// A rule that Make and Ninja both read: `target` depends on the inputs. Throws a `Problem` about a
+/// A rule that Make and Ninja both read: `target` depends on the inputs. Throws an `Error` about a
 /// name that cannot be written so that it stays a name.
 std::string depfile_of(const std::filesystem::path& target,
                        std::span<const std::filesystem::path> inputs);

@@ -154,23 +154,23 @@ class Joiner {
     const std::map<std::string, Key> hashes = take_hashes(manifest);
     const Json shard = manifest.at("shard");
     if (hashes.contains(manifest_name)) {
-      throw Problem(
+      throw Error(
           fmt::format("{} is not as its shard wrote it", (folder / manifest_name).string()));
     }
     if (folders_.empty()) first_ = shard;
     if (shard.at("world") != first_.at("world") || shard.at("count") != first_.at("count")) {
-      throw Problem(
+      throw Error(
           fmt::format("{} and {} are shards of different builds; their inputs, options or "
                       "Wayside's version differ",
                       folders_.begin()->second.string(), folder.string()));
     }
     if (const auto [twin, is_new] = folders_.emplace(shard.at("number"), folder); !is_new)
-      throw Problem(fmt::format("{} and {} are both shard {}", twin->second.string(),
-                                folder.string(), twin->first));
+      throw Error(fmt::format("{} and {} are both shard {}", twin->second.string(), folder.string(),
+                              twin->first));
 
     for (const auto& [name, size] : shard.at("sizes").items()) {
       if (!is_plain_name(name) || name == manifest_name)
-        throw Problem(fmt::format("{} lists a file outside it", folder.string()));
+        throw Error(fmt::format("{} lists a file outside it", folder.string()));
       files_.emplace(name, ShardFile{folder / name, size, hash_in(hashes, name)});
     }
     for (std::size_t i = 0; i < manifest.at("chunks").size(); ++i)
@@ -185,7 +185,7 @@ class Joiner {
   std::string finish(const std::function<Key(const std::string&, const ShardFile&)>& take) {
     for (std::size_t number = 1; number <= first_.at("count"); ++number) {
       if (!folders_.contains(number))
-        throw Problem(fmt::format("shard {} of {} is missing", number, first_.at("count").dump()));
+        throw Error(fmt::format("shard {} of {} is missing", number, first_.at("count").dump()));
     }
     totals_.write_into(whole_);
     whole_["chunks"] = Json::array();
@@ -270,8 +270,8 @@ std::string join_manifests(std::span<const fs::path> shards,
   for (const fs::path& folder : shards) try {
       joiner.add(folder);
     } catch (const Json::exception&) {
-      throw Problem(fmt::format("{} was not built with --shard, or its manifest is damaged",
-                                folder.string()));
+      throw Error(fmt::format("{} was not built with --shard, or its manifest is damaged",
+                              folder.string()));
     }
   return joiner.finish(take);
 }

@@ -66,7 +66,7 @@ struct ShardFile {
 };
 
 /// Gives the manifest of the whole build. `take` is given each of its files, and answers with the
-/// file's hash. Throws a `Problem` unless the folders hold each shard of one build, once.
+/// file's hash. Throws an `Error` unless the folders hold each shard of one build, once.
 std::string join_manifests(
     std::span<const std::filesystem::path> shards,
     const std::function<Key(const std::string& name, const ShardFile& file)>& take);

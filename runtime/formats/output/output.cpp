@@ -138,8 +138,8 @@ void Output::commit(const Summary& summary, std::span<const fs::path> inputs) {
   const fs::path target = is_folder() ? path_ / manifest_name : path_;
   if (!depfile_.empty()) {
     if (holds(depfile_))
-      throw Problem(fmt::format("the depfile {} is part of the output; give it another name",
-                                depfile_.string()));
+      throw Error(fmt::format("the depfile {} is part of the output; give it another name",
+                              depfile_.string()));
     write_whole_file(depfile_, depfile_of(target, inputs), inputs);
   }
   staging_.commit();

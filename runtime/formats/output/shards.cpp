@@ -11,11 +11,11 @@ namespace fs = std::filesystem;
 
 void join_shards(std::span<const fs::path> shards, const fs::path& output, bool force) {
   constexpr std::size_t file_limit = std::size_t{4} << 30U;
-  if (has_extension(output, ".glb")) throw Problem("shards join into a folder, not into one .glb");
+  if (has_extension(output, ".glb")) throw Error("shards join into a folder, not into one .glb");
   std::error_code absent;
   for (const fs::path& shard : shards) {
     if (fs::equivalent(shard, output, absent))
-      throw Problem(fmt::format("{} is one of the shards; choose another output", output.string()));
+      throw Error(fmt::format("{} is one of the shards; choose another output", output.string()));
   }
   Staging staging(output, "");
   const std::string manifest =
@@ -24,7 +24,7 @@ void join_shards(std::span<const fs::path> shards, const fs::path& output, bool 
         staging.write(name, std::array<std::string_view, 1>{bytes});
         const Key hash = staging.files().at(name).hash.value();
         if (bytes.size() != file.size || file.hash.value_or(hash) != hash)
-          throw Problem(fmt::format("{} is not as its shard wrote it", file.path.string()));
+          throw Error(fmt::format("{} is not as its shard wrote it", file.path.string()));
         return hash;
       });
   staging.write(manifest_name, std::array<std::string_view, 1>{manifest});

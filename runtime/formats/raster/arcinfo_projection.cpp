@@ -40,7 +40,7 @@ class ProjectionReader {
     } else {
       header.unit = word("units").empty() ? 1 : length("units");
       if (std::isnan(*header.unit))
-        throw Problem(fmt::format(R"({} has unknown units, "{:.40}")", name_, word("units")));
+        throw Error(fmt::format(R"({} has unknown units, "{:.40}")", name_, word("units")));
     }
     if (!word("zunits").empty() && word("zunits") != "no") header.height_unit = length("zunits");
     return header;
@@ -53,8 +53,7 @@ class ProjectionReader {
     double parts = 1;
     for (const std::string_view part : words) {
       const std::optional<double> number = number_in(part);
-      if (!number)
-        throw Problem(fmt::format(R"({} has "{:.40}" among its parameters)", name_, part));
+      if (!number) throw Error(fmt::format(R"({} has "{:.40}" among its parameters)", name_, part));
       sum += std::abs(*number) / parts;
       parts *= 60;
     }

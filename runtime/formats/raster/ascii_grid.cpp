@@ -55,7 +55,7 @@ class GridReader {
 
   [[noreturn]] void refuse(std::string_view why) const {
     const auto begin = static_cast<std::uint32_t>(word_.data() - source_.text.data());
-    throw Fault({&source_, begin, begin + static_cast<std::uint32_t>(word_.size())},
+    throw Error({&source_, begin, begin + static_cast<std::uint32_t>(word_.size())},
                 fmt::format("this grid {}", why));
   }
 

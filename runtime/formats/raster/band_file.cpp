@@ -56,7 +56,7 @@ class Keywords {
                                   std::optional<std::size_t> usual = {}) const {
     const std::optional<double> given = number(key);
     if (!given && usual) return *usual;
-    if (!given) throw Problem(fmt::format("{} has no `{}`", source_.name, key));
+    if (!given) throw Error(fmt::format("{} has no `{}`", source_.name, key));
     if (!(*given >= 0 && *given < 1e12 && *given == std::floor(*given)))
       refuse(text(key), "needs a count here");
     return static_cast<std::size_t>(*given);
@@ -64,7 +64,7 @@ class Keywords {
 
   [[noreturn]] void refuse(std::string_view word, std::string_view why) const {
     const auto begin = static_cast<std::uint32_t>(word.data() - source_.text.data());
-    throw Fault({&source_, begin, begin + static_cast<std::uint32_t>(word.size())},
+    throw Error({&source_, begin, begin + static_cast<std::uint32_t>(word.size())},
                 fmt::format("this header {}", why));
   }
 
@@ -189,13 +189,12 @@ Elevation read_band_file(const std::filesystem::path& file, Sources& sources,
   const std::size_t size = note_input(file, sources);
   const Source* hdr = read_sidecar(file, ".hdr", sources);
   if (hdr == nullptr)
-    throw Problem(
-        fmt::format("{} needs its header, {}.hdr, beside it", name, file.stem().string()));
+    throw Error(fmt::format("{} needs its header, {}.hdr, beside it", name, file.stem().string()));
   const Keywords keys(*hdr);
   BandLayout layout =
       keys.is_envi() ? envi_layout(keys) : esri_layout(keys, size, has_extension(file, ".flt"));
   if (layout.bands != 1)
-    throw Problem(
+    throw Error(
         fmt::format("{} has {} bands, but a terrain is one band of heights", name, layout.bands));
   check_dimensions(static_cast<double>(layout.columns), static_cast<double>(layout.rows), name);
 
@@ -205,8 +204,8 @@ Elevation read_band_file(const std::filesystem::path& file, Sources& sources,
   const double needed = static_cast<double>(layout.skipped + row_size) +
                         static_cast<double>(stride) * static_cast<double>(layout.rows - 1);
   if (static_cast<double>(size) < needed) {
-    throw Problem(fmt::format("{} is cut short: it has {} bytes, and its header promises {:.0f}",
-                              name, size, needed));
+    throw Error(fmt::format("{} is cut short: it has {} bytes, and its header promises {:.0f}",
+                            name, size, needed));
   }
 
   // What GDAL's own sidecar says of the values comes first, but not what it says of their place.

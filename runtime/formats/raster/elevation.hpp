@@ -28,7 +28,7 @@ struct SurveyOverrides {
 };
 
 /// A GeoTIFF, ESRI ASCII grid, ESRI or ENVI band file, or SRTM tile, with its sidecars; nothing if
-/// the extension is none of theirs. Throws a `Problem` that names the file and the cause.
+/// the extension is none of theirs. Throws an `Error` that names the file and the cause.
 std::optional<Elevation> read_elevation(const std::filesystem::path& file, Sources& sources,
                                         const SurveyOverrides& overrides = {});
 

@@ -53,15 +53,15 @@ Lattice raw_lattice(std::size_t bytes, int bits, const std::optional<Vec2>& size
   if (size) {
     check_dimensions(size->x(), size->y(), name);
     if (size->prod() * bits != 8.0 * static_cast<double>(bytes)) {
-      throw Problem(fmt::format("{} has {} bytes, but {} x {} samples of {} bits take {}", name,
-                                bytes, size->x(), size->y(), bits, size->prod() * bits / 8));
+      throw Error(fmt::format("{} has {} bytes, but {} x {} samples of {} bits take {}", name,
+                              bytes, size->x(), size->y(), bits, size->prod() * bits / 8));
     }
     return {.columns = static_cast<int>(size->x()), .rows = static_cast<int>(size->y())};
   }
   const int side = side_of(bytes, bits);
   if (side == 0) {
     const int other_bits = 24 - bits;
-    throw Problem(fmt::format(
+    throw Error(fmt::format(
         "{} has {} bytes, which is no square of {}-bit samples; it is cut short, or needs `{}`",
         name, bytes, bits,
         side_of(bytes, other_bits) > 0 ? fmt::format("bits = {}", other_bits)
@@ -76,7 +76,7 @@ Lattice raw_lattice(std::size_t bytes, int bits, const std::optional<Vec2>& size
 void check_dimensions(double columns, double rows, std::string_view name) {
   const bool is_whole = columns == std::floor(columns) && rows == std::floor(rows);
   if (is_whole && columns >= 2 && rows >= 2 && columns * rows <= sample_limit) return;
-  throw Problem(
+  throw Error(
       fmt::format("{} claims {} x {} samples, but a terrain has from 2 x 2 to 16385 x 16385", name,
                   columns, rows));
 }
@@ -105,7 +105,7 @@ Heightfield read_heightmap(std::string_view bytes, HeightmapFormat& format,
   } else {
     field = {raw_lattice(bytes.size(), format.bits, size, name)};
     if (format.bits == 16 && looks_swapped(bytes, format))
-      throw Problem(
+      throw Error(
           fmt::format("{} looks byte-swapped; set `big_endian = {}`", name, !format.is_big_endian));
   }
   field.heights.resize(field.size());

@@ -13,7 +13,7 @@ namespace wayside {
 
 inline constexpr double sample_limit = 16385.0 * 16385.0;
 
-/// Throws a `Problem` about the file `name` unless a terrain can have so many samples.
+/// Throws an `Error` about the file `name` unless a terrain can have so many samples.
 void check_dimensions(double columns, double rows, std::string_view name);
 
 struct HeightmapFormat {
@@ -35,7 +35,7 @@ struct HeightmapFormat {
 std::optional<HeightmapFormat::Container> container_of(const std::filesystem::path& file);
 
 /// Gives the samples; the caller places them. A PNG sets the format's `bits`. Any other file is a
-/// square unless `size` is given. Throws a `Problem` that calls the file `name`.
+/// square unless `size` is given. Throws an `Error` that calls the file `name`.
 Heightfield read_heightmap(std::string_view bytes, HeightmapFormat& format,
                            const std::optional<Vec2>& size, std::string_view name);
 

@@ -33,7 +33,7 @@ std::string write_png(const void* pixels, int width, int height, png_uint_32 for
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, nullptr) == 0) {
-    throw Problem(fmt::format("cannot encode a PNG: {}", image.message));
+    throw Error(fmt::format("cannot encode a PNG: {}", image.message));
   }
   bytes.resize(size);
   return bytes;
@@ -53,7 +53,7 @@ std::string encode_grey_png(const GreyImage& image) {
 
 GreyImage decode_grey_png(std::string_view bytes, std::string_view shown_name) {
   const auto refuse = [&](std::string_view why) {
-    throw Problem(fmt::format("{} {}", shown_name, why));
+    throw Error(fmt::format("{} {}", shown_name, why));
   };
   if (!bytes.starts_with(png_start)) refuse("is not a PNG image");
   if (bytes.rfind(png_end) == std::string::npos) refuse("is cut short");
@@ -91,7 +91,7 @@ GreyImage decode_grey_png(std::string_view bytes, std::string_view shown_name) {
   return image;
 }
 
-std::string encode_png(std::span<const Light> pixels, int width) {
+std::string encode_png(std::span<const LinearRgb> pixels, int width) {
   constexpr std::size_t levels = 1 << 13;
   static const std::vector<std::uint8_t> encoded = [] {
     std::vector<std::uint8_t> table(levels + 1);
@@ -101,7 +101,7 @@ std::string encode_png(std::span<const Light> pixels, int width) {
   }();
   std::vector<std::uint8_t> bytes;
   bytes.reserve(3 * pixels.size());
-  for (const Light& pixel : pixels) {
+  for (const LinearRgb& pixel : pixels) {
     for (const float value : pixel)
       bytes.push_back(
           encoded[static_cast<std::size_t>(value > 0 ? std::min(value, 1.0F) * 2 * levels + 1 : 0) /
@@ -121,7 +121,7 @@ Image::Image(const Texture& texture, std::string_view shown_name) : repeats_(!te
       fits ? stbi_load_from_memory(bytes, size, &width_, &height_, &channels, 4) : nullptr,
       stbi_image_free);
   if (!decoded)
-    throw Problem(fmt::format("{} is damaged, or has more pixels than 16384 x 16384", shown_name));
+    throw Error(fmt::format("{} is damaged, or has more pixels than 16384 x 16384", shown_name));
   pixels_.resize(static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_));
   std::memcpy(pixels_.data(), decoded.get(), 4 * pixels_.size());
 }
@@ -144,26 +144,26 @@ auto Image::filtered(double u, double v, bool repeats, const Read& read) const {
                static_cast<float>(y - std::floor(y)));
 }
 
-Light Image::light(double u, double v) const {
+LinearRgb Image::light(double u, double v) const {
   return filtered(u, v, repeats_, [](const auto& rgba) {
-    return to_light(static_cast<Colour>(rgba[0] * 65536 + rgba[1] * 256 + rgba[2]));
+    return to_linear(static_cast<Colour>(rgba[0] * 65536 + rgba[1] * 256 + rgba[2]));
   });
 }
 
 float Image::coverage(double u, double v) const {
   return filtered(u, v, false, [](const auto& rgba) {
-    return Light{static_cast<float>((rgba[0] + rgba[1] + rgba[2]) * rgba[3]) / (3 * 255 * 255)};
+    return LinearRgb{static_cast<float>((rgba[0] + rgba[1] + rgba[2]) * rgba[3]) / (3 * 255 * 255)};
   })[0];
 }
 
 Texture make_texture(std::string bytes, std::string_view stem, std::string_view shown_name) {
   const bool is_png = bytes.starts_with(png_start);
   if (!is_png && !bytes.starts_with("\xff\xd8\xff")) {
-    throw Problem(
+    throw Error(
         fmt::format("{} is not a PNG or JPEG image, which are all that glTF holds", shown_name));
   }
   if (bytes.rfind(is_png ? png_end : "\xff\xd9") == std::string::npos) {
-    throw Problem(fmt::format("{} is cut short", shown_name));
+    throw Error(fmt::format("{} is cut short", shown_name));
   }
   std::string plain(stem.substr(0, 60));
   std::ranges::replace_if(

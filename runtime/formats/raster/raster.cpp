@@ -51,15 +51,15 @@ Raster::Raster(std::string name, const RasterHeader& header, const SurveyOverrid
     refuse("has a scale or an offset that leaves no heights");
 }
 
-void Raster::refuse(std::string_view why) const { throw Problem(fmt::format("{} {}", name_, why)); }
+void Raster::refuse(std::string_view why) const { throw Error(fmt::format("{} {}", name_, why)); }
 
 void Raster::choose_system(const RasterHeader& header, const SurveyOverrides& overrides) {
   crs_ = overrides.crs.value_or(header.crs.value_or(""));
   try {
     if (!crs_.empty()) axes_ = axes_of(crs_);
-  } catch (const Problem& problem) {
+  } catch (const Error& error) {
     if (overrides.crs) throw;
-    refuse(fmt::format("needs a `crs`: {}", problem.what()));
+    refuse(fmt::format("needs a `crs`: {}", error.what()));
   }
   if (axes_.is_local) crs_.clear();
 
@@ -174,7 +174,7 @@ Elevation Raster::placed(Heightfield field) const {
 
 std::optional<double> height_unit_of(const std::string& crs) try {
   return axes_of(crs).height_unit;
-} catch (const Problem&) {
+} catch (const Error&) {
   return std::nullopt;
 }
 

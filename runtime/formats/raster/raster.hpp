@@ -46,7 +46,7 @@ struct SampleType {
   std::endian order = std::endian::native;
 };
 
-/// Makes an `Elevation` of a file's values. Throws a `Problem` that calls the file `name`.
+/// Makes an `Elevation` of a file's values. Throws an `Error` that calls the file `name`.
 class Raster {
  public:
   Raster(std::string name, const RasterHeader& header, const SurveyOverrides& overrides);

@@ -56,9 +56,9 @@ std::vector<Element> parse_xml(std::string_view xml, std::string_view name) {
   xml = trimmed(xml);
   if (!xml.empty() &&
       XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), 1) != XML_STATUS_OK) {
-    throw Problem(fmt::format("{} has XML that is cut short or damaged at line {}: {}", name,
-                              XML_GetCurrentLineNumber(parser.get()),
-                              XML_ErrorString(XML_GetErrorCode(parser.get()))));
+    throw Error(fmt::format("{} has XML that is cut short or damaged at line {}: {}", name,
+                            XML_GetCurrentLineNumber(parser.get()),
+                            XML_ErrorString(XML_GetErrorCode(parser.get()))));
   }
   return std::move(tree.elements);
 }
@@ -68,8 +68,7 @@ void read_band_item(std::string_view role, std::string_view text, std::string_vi
                     RasterHeader& header) {
   const auto number = [&] {
     if (const auto value = number_in(text)) return value;
-    throw Problem(
-        fmt::format(R"({} has "{:.40}" for its {}, which is no number)", name, text, role));
+    throw Error(fmt::format(R"({} has "{:.40}" for its {}, which is no number)", name, text, role));
   };
   if (role == "scale") header.scale = number();
   if (role == "offset") header.offset = number();
@@ -85,7 +84,7 @@ std::array<double, 6> six_numbers(const std::vector<std::string_view>& words,
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const auto number = i < words.size() ? number_in(words[i]) : std::nullopt;
     if (!number)
-      throw Problem(fmt::format("{} needs six numbers to say where the samples lie", name));
+      throw Error(fmt::format("{} needs six numbers to say where the samples lie", name));
     numbers[i] = *number;
   }
   return numbers;

@@ -16,12 +16,12 @@ Elevation read_srtm(const std::filesystem::path& file, Sources& sources,
   std::smatch place;
   if (!std::regex_search(name, place,
                          std::regex(R"(([ns])(\d\d)([ew])(\d\d\d))", std::regex::icase))) {
-    throw Problem(fmt::format("{} needs its place in its name, as in N42E001.hgt", file.string()));
+    throw Error(fmt::format("{} needs its place in its name, as in N42E001.hgt", file.string()));
   }
   const int side = bytes.size() == 2UL * 3601 * 3601 ? 3601 : 1201;
   Heightfield field{{.columns = side, .rows = side}};
   if (bytes.size() != 2 * field.size()) {
-    throw Problem(fmt::format(
+    throw Error(fmt::format(
         "{} has {} bytes, but an SRTM tile has 1201 or 3601 samples a side; it may be cut short",
         file.string(), bytes.size()));
   }

@@ -74,9 +74,7 @@ TiffFile::TiffFile(const std::filesystem::path& file, Sources& sources)
   if (lacks_values_) refuse("is cut short");
 }
 
-void TiffFile::refuse(std::string_view why) const {
-  throw Problem(fmt::format("{} {}", name_, why));
-}
+void TiffFile::refuse(std::string_view why) const { throw Error(fmt::format("{} {}", name_, why)); }
 
 void TiffFile::check(bool has_succeeded) const {
   if (!has_succeeded) refuse("is cut short, damaged or no TIFF: " + errors_);

@@ -23,7 +23,7 @@ enum class GeoTag : std::uint32_t {
   nodata = 42113,
 };
 
-/// A TIFF, which is open at one of its images. Throws a `Problem` that names the file.
+/// A TIFF, which is open at one of its images. Throws an `Error` that names the file.
 class TiffFile {
  public:
   /// Samples of one band that follow each other in a row.

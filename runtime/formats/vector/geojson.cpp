@@ -23,7 +23,7 @@ std::string crs_of(const Json& root, const Source& source) {
                                ? "EPSG:" + text_of(code)
                                : text_of(crs->is_string() ? crs : member(properties, "name"));
   if (name.empty())
-    throw Fault({&source}, "this file's \"crs\" has no name",
+    throw Error({&source}, "this file's \"crs\" has no name",
                 R"(as in {"type": "name", "properties": {"name": "EPSG:32611"}})");
   return name.ends_with("CRS84") || name.ends_with(":4326") ? degrees_crs : name;
 }
@@ -36,15 +36,13 @@ bool is_nodata(double height) {
 
 bool has_height(const Vec3& point) { return !std::isnan(point.z()); }
 
-bool is_closed(const Line& line) {
-  return line.size() > 2 && plan(line.front()) == plan(line.back());
-}
+bool is_closed(const Line& line) { return line.size() > 2 && xy(line.front()) == xy(line.back()); }
 
 /// A point without a height gets one from the nearest on each side that have.
 void fill_heights(Line& line) {
   std::vector<double> along(line.size());
   for (std::size_t i = 1; i < line.size(); ++i)
-    along[i] = along[i - 1] + plan(line[i] - line[i - 1]).norm();
+    along[i] = along[i - 1] + xy(line[i] - line[i - 1]).norm();
   std::optional<std::size_t> last;
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (!has_height(line[i])) continue;
@@ -63,7 +61,7 @@ void fill_heights(Line& line) {
 /// RFC 7946 cuts a line in two where it crosses the antimeridian.
 bool goes_on_across_antimeridian(const Line& before, const Line& after) {
   return !before.empty() && !after.empty() && std::abs(before.back().x()) == 180 &&
-         plan(after.front()) == Vec2(-before.back().x(), before.back().y());
+         xy(after.front()) == Vec2(-before.back().x(), before.back().y());
 }
 
 struct Feature {
@@ -186,7 +184,7 @@ class FeatureReader {
     bool has_nodata = false;
     for (const Json& at : positions) {
       if (!at.is_array() || at.size() < 2 || !at[0].is_number() || !at[1].is_number()) {
-        throw Fault(road.location,
+        throw Error(road.location,
                     fmt::format(R"(road "{}" has a point {} that is not a list of plain numbers)",
                                 road.id, line.size() + 1));
       }
@@ -247,7 +245,7 @@ std::vector<Feature> features_in(const LocatedJson& json, const Source& source) 
   }
   const std::vector<Location>& starts = json.starts.at("features");
   if (!list->is_array() || list->size() != starts.size())
-    throw Fault({&source}, "a FeatureCollection has a list of \"features\", each an object");
+    throw Error({&source}, "a FeatureCollection has a list of \"features\", each an object");
   features.reserve(starts.size());
   for (const Json& feature : *list)
     features.emplace_back(feature, member_or_null(feature, "geometry"), starts[features.size()]);
@@ -260,7 +258,7 @@ RoadFile read_geojson(const LocatedJson& json, const Source& source,
                       const std::vector<std::string>& classes, Tally& tally) {
   for (const Json* holder : {&json.root, &member_or_null(json.root, "properties")}) {
     if (member_or_null(*holder, "exceededTransferLimit") == true) {
-      throw Fault({&source},
+      throw Error({&source},
                   R"(this is only part of a map, since its server said "exceededTransferLimit")",
                   "download it again in pages, as ogr2ogr does");
     }

@@ -18,7 +18,7 @@ void OsmExtract::add_way(OsmWay way) {
 void OsmExtract::add_remark(const Location& location, std::string_view text, bool is_error) {
   text = trimmed(text);
   if (is_error || plain_value(text).find("error") != std::string::npos) {
-    throw Fault(location,
+    throw Error(location,
                 fmt::format(R"(this is only part of a map, since its server said "{:.200}")", text),
                 "download it again, with a longer timeout or a smaller area");
   }

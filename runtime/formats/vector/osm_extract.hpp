@@ -24,7 +24,7 @@ class OsmExtract {
   }
   void add_way(OsmWay way);
   void remove_way(osmium::object_id_type id) { ways_.erase(id); }
-  /// A server's word about its answer. Throws a `Fault` if it says that the answer is not whole.
+  /// A server's word about its answer. Throws an `Error` if it says that the answer is not whole.
   void add_remark(const Location& location, std::string_view text, bool is_error = false);
 
   /// A way is cut where the map lacks a node.

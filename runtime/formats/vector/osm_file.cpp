@@ -33,13 +33,13 @@ void check_inflation(const fs::path& file, std::size_t read, std::size_t inflate
   constexpr std::size_t most_ratio = 100;
   constexpr std::size_t grace = std::size_t{32} << 20U;  // bytes
   if (inflated > map_limit) {
-    throw Problem(
+    throw Error(
         fmt::format("{} inflates to more than the limit of 4 GiB; `osmium extract` can cut it down",
                     file.string()));
   }
   if (inflated > std::max(grace, most_ratio * read)) {
-    throw Problem(fmt::format("{} inflates to more than the limit of {} times its size",
-                              file.string(), most_ratio));
+    throw Error(fmt::format("{} inflates to more than the limit of {} times its size",
+                            file.string(), most_ratio));
   }
 }
 
@@ -114,8 +114,8 @@ void read_pbf(const fs::path& file, const Location& named_at, OsmExtract& extrac
                             osmium::osm_entity_bits::node | osmium::osm_entity_bits::way,
                             osmium::io::read_meta::no);
   if (reader.header().has_multiple_object_versions()) {
-    throw Problem(fmt::format(
-        "{} is a map's history; `osmium time-filter` can take one day from it", file.string()));
+    throw Error(fmt::format("{} is a map's history; `osmium time-filter` can take one day from it",
+                            file.string()));
   }
   while (const osmium::memory::Buffer buffer = reader.read()) {
     for (const osmium::Node& node : buffer.select<osmium::Node>())
@@ -139,12 +139,12 @@ bool is_osm_file(const fs::path& file) {
 RoadFile read_osm_file(const fs::path& file, const std::vector<std::string>& classes,
                        const Location& named_at, Sources& sources, Diagnostics& warnings) {
   if (note_input(file, sources) > map_limit)
-    throw Problem(fmt::format(
+    throw Error(fmt::format(
         "{} is larger than the limit of 4 GiB; `osmium extract` can cut it down", file.string()));
   Tally tally(warnings);
   OsmExtract extract(tally);
   const auto damaged = [&](const std::exception& error) {
-    return Problem(fmt::format("{} is cut short or damaged: {}", file.string(), error.what()));
+    return Error(fmt::format("{} is cut short or damaged: {}", file.string(), error.what()));
   };
   try {
     if (const std::optional<Compression> compression = xml_compression_of(file)) {
@@ -152,7 +152,7 @@ RoadFile read_osm_file(const fs::path& file, const std::vector<std::string>& cla
     } else {
       read_pbf(file, named_at, extract);
     }
-  } catch (const Problem&) {
+  } catch (const Error&) {
     throw;
   } catch (const std::runtime_error& error) {
     throw damaged(error);

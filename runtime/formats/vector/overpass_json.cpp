@@ -8,7 +8,7 @@ namespace {
 using Json = nlohmann::json;
 
 osmium::object_id_type id_in(const Json& id, const Location& location) {
-  if (!id.is_number_integer()) throw Fault(location, "an id here is not a whole number");
+  if (!id.is_number_integer()) throw Error(location, "an id here is not a whole number");
   return id.get<osmium::object_id_type>();
 }
 
@@ -48,7 +48,7 @@ RoadFile read_overpass_json(const LocatedJson& json, const Source& source,
   const Json& elements = json.root["elements"];
   const std::vector<Location>& starts = json.starts.at("elements");
   if (!elements.is_array() || elements.size() != starts.size())
-    throw Fault({&source}, "a map has a list of \"elements\", each an object");
+    throw Error({&source}, "a map has a list of \"elements\", each an object");
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const Json& element = elements[i];
     if (const Json* error = member(element, "error"))

@@ -10,7 +10,7 @@ struct RoadFile {
   std::size_t tunnels = 0;  ///< How many were left out.
 };
 
-/// Reads our own JSON, GeoJSON or Overpass's JSON. Throws a `Fault` that points into the file and
+/// Reads our own JSON, GeoJSON or Overpass's JSON. Throws an `Error` that points into the file and
 /// names the road. Of lines that have a `highway`, only the `classes` are taken.
 RoadFile read_road_file(const Source& source, const std::vector<std::string>& classes,
                         Diagnostics& warnings);

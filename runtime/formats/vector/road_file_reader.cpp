@@ -55,7 +55,7 @@ class RoadReader {
     road_.is_one_way = truth("one_way");
   }
   [[noreturn]] void refuse(std::string_view why) const {
-    throw Fault(road_.location, fmt::format("road \"{}\" {}", road_.id, why));
+    throw Error(road_.location, fmt::format("road \"{}\" {}", road_.id, why));
   }
 
   [[nodiscard]] const Json* field(const char* key) const { return member(json_, key); }
@@ -161,7 +161,7 @@ RoadFile read_road_file(const Source& source, const std::vector<std::string>& cl
   if (roads == nullptr && json.root.contains("type"))
     return read_geojson(json, source, classes, tally);
   if (roads == nullptr || !roads->is_array() || roads->size() != json.starts.at("roads").size()) {
-    throw Fault(
+    throw Error(
         {&source}, "a road file is an object with a list of \"roads\", each an object",
         R"(as in {"roads": [{"id": "main", "preset": "Rural", "points": [[0, 0], [100, 20]]}]})");
   }

@@ -31,7 +31,7 @@ class Engines : public SmallWorld {
         return static_cast<unsigned char>(bytes.at(index)) +
                256.0 * static_cast<unsigned char>(bytes.at(index + 1));
       };
-      const Vec2 within = plan(at).array() - plan(at).array().floor();
+      const Vec2 within = xy(at).array() - xy(at).array().floor();
       const double ground = mix(mix(sample(0, 0), sample(1, 0), within.x()),
                                 mix(sample(0, 1), sample(1, 1), within.x()), within.y());
       ASSERT_NEAR((at.z() - ground) / 256, 0.35, 0.34) << centre;
@@ -189,7 +189,7 @@ TEST_F(Engines, LowerLevelsKeepTheirEdgesAndStayUnderTheRoads) {
     EXPECT_LT(coarse.faces().size(), 0.9 * static_cast<double>(full.size()));
     EXPECT_TRUE(edges_of(coarse.faces()) == edges_of(full));
     for (const Face& face : file.faces(named("Lane road")["mesh"]))
-      ASSERT_FALSE(coarse.top(plan(centre_of(face))) > centre_of(face).z());
+      ASSERT_FALSE(coarse.top(xy(centre_of(face))) > centre_of(face).z());
   }
 }
 

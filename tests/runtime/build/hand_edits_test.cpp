@@ -130,9 +130,9 @@ TEST_F(HandEdits, ACallerCanStopABuildThatHasADepfile) {
   Diagnostics diagnostics;
   const auto program = compile({.file = "world.way"}, sources, diagnostics);
   const BuildOptions options{
-      .output = "out", .depfile = "world.d", .before_commit = [] { throw Problem("stopped"); }};
+      .output = "out", .depfile = "world.d", .before_commit = [] { throw Error("stopped"); }};
   EXPECT_THROW(wayside::build(*program, rule_to_build(*program), options, sources, diagnostics),
-               Fault);
+               Error);
   EXPECT_EQ(snapshot(".").size(), 1);
 }
 

@@ -230,14 +230,14 @@ TEST_F(Maps, AMotorwayKeepsItsLanesThroughAMerge) {
        1);
   const Surface junction(scene_->faces({"junction"}));
   const auto dashes = pieces_of(scene_->faces({"marking"}));
-  EXPECT_GE(std::ranges::count_if(
-                dashes,
-                [&](const Faces& dash) {
-                  const Vec3 middle = bounds_of(dash).center();
-                  return std::abs(middle.y() - 30) < 1.5 &&
-                         std::abs(middle.z() - junction.top(plan(middle) + Vec2(0.001, 0.002)) -
-                                  0.012) < 0.005;
-                }),
+  EXPECT_GE(std::ranges::count_if(dashes,
+                                  [&](const Faces& dash) {
+                                    const Vec3 middle = bounds_of(dash).center();
+                                    return std::abs(middle.y() - 30) < 1.5 &&
+                                           std::abs(middle.z() -
+                                                    junction.top(xy(middle) + Vec2(0.001, 0.002)) -
+                                                    0.012) < 0.005;
+                                  }),
             6);
 }
 
@@ -353,14 +353,14 @@ TEST_F(Maps, RoadsAndTerrainInDifferentProjectionsLineUp) {
     for (const char* roads : {"utm.geojson", "degrees.geojson", "feet.geojson"}) {
       const auto bounds =
           bounds_of(build(world(roads, "", fmt::format("terrain {{ {} }}", terrain))).paving());
-      EXPECT_LT((plan(bounds.min()) - Vec2(100, 246)).norm(), 0.01) << terrain << roads;
+      EXPECT_LT((xy(bounds.min()) - Vec2(100, 246)).norm(), 0.01) << terrain << roads;
       EXPECT_LT((bounds.max() - Vec3(500, 254, 40)).norm(), 0.01) << terrain << roads;
     }
   }
   const Scene cropped = build(world(
       "degrees.geojson", "", R"(terrain { source = "land.tif", crop = "roads", margin = 20m })"));
-  EXPECT_EQ(plan(bounds_of(cropped.faces({"terrain"})).min()), Vec2(0, 0));
-  EXPECT_LT((plan(bounds_of(cropped.paving()).min()) - Vec2(40, 36)).norm(), 0.01);
+  EXPECT_EQ(xy(bounds_of(cropped.faces({"terrain"})).min()), Vec2(0, 0));
+  EXPECT_LT((xy(bounds_of(cropped.paving()).min()) - Vec2(40, 36)).norm(), 0.01);
   EXPECT_THAT(refusal(world("degrees.geojson", "", R"(terrain { source = "land.asc" })")),
               HasSubstr("give the terrain its `crs`"));
 }

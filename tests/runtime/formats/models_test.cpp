@@ -64,8 +64,8 @@ class Models : public Sandbox {
 
   /// Of the latest load, seen from above.
   void expect_covers(const Vec2& low, const Vec2& high, double area) const {
-    EXPECT_LT((plan(bounds_of(faces_).min()) - low).norm(), 1e-3) << bounds_of(faces_).min();
-    EXPECT_LT((plan(bounds_of(faces_).max()) - high).norm(), 1e-3) << bounds_of(faces_).max();
+    EXPECT_LT((xy(bounds_of(faces_).min()) - low).norm(), 1e-3) << bounds_of(faces_).min();
+    EXPECT_LT((xy(bounds_of(faces_).max()) - high).norm(), 1e-3) << bounds_of(faces_).max();
     EXPECT_NEAR(area_of(faces_), area, 1e-2);
   }
 

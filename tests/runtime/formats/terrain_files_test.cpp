@@ -196,7 +196,7 @@ TEST_F(TerrainFiles, CoarseLandIsFineOnlyNearRoadsAndHasNoTears) {
   const Faces faces = scene.faces({"terrain"});
   EXPECT_NEAR(area_of(faces), 43 * 26 * 8100, 1);
   for (const auto& [from, to] : open_edges_of(faces)) {
-    const Vec2 middle = plan(from + to) / 2;
+    const Vec2 middle = xy(from + to) / 2;
     ASSERT_TRUE(middle.minCoeff() == 0 || middle.x() == 43 * 90 || middle.y() == 26 * 90) << middle;
   }
   EXPECT_LE(

@@ -172,7 +172,7 @@ class RandomSurveys : public Sandbox {
     std::vector<Vec3> expected;
     Eigen::AlignedBox3d bounds;
     for (const Vec3& sample : gdal.samples) {
-      const Vec2 metres = plan(sample).cwiseProduct(unit);
+      const Vec2 metres = xy(sample).cwiseProduct(unit);
       expected.push_back(raised(gdal.is_swapped ? Vec2(metres.reverse()) : metres,
                                 sample.z() * gdal.height_unit.value_or(1)));
       if (!std::isnan(sample.z())) bounds.extend(expected.back());
@@ -180,7 +180,7 @@ class RandomSurveys : public Sandbox {
     ASSERT_EQ(expected.size(), columns * rows);
     for (const Vec3& sample : expected) {
       const auto vertex = std::ranges::find_if(vertices, [&](const Vec3& at) {
-        return (plan(at) - plan(sample - bounds.min())).norm() < 0.01;
+        return (xy(at) - xy(sample - bounds.min())).norm() < 0.01;
       });
       ASSERT_NE(vertex, vertices.end()) << "no vertex for " << sample.transpose();
       if (std::isnan(sample.z())) {

@@ -179,8 +179,8 @@ TEST_F(Surveys, ASystemThatPointsWestAndSouthIsCroppedOnTheMap) {
   const Faces faces =
       build(rule("land.asc", R"(crs = "EPSG:5513", area = [[0m, 100m], [50m, 300m]])"))
           .faces({"terrain"});
-  EXPECT_EQ(plan(bounds_of(faces).min()), Vec2(0, 100));
-  EXPECT_EQ(plan(bounds_of(faces).max()), Vec2(50, 300));
+  EXPECT_EQ(xy(bounds_of(faces).min()), Vec2(0, 100));
+  EXPECT_EQ(xy(bounds_of(faces).max()), Vec2(50, 300));
   EXPECT_NEAR(Surface(faces).top({20, 150}), 100 + (39 - 15) + 3 * (39 - 2), 1e-3);
 }
 

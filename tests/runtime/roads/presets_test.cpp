@@ -60,7 +60,7 @@ TEST_F(Presets, LinesStopAtJunctionsWhereTheLesserRoadGivesWay) {
   const Scene scene = pave(straight + R"(, {"preset": "Side", "points": [[100, 0], [100, 100]]})");
   const Surface junction(scene.faces({"junction"}));
   for (const Face& face : scene.faces({"marking"}))
-    EXPECT_TRUE(junction.heights_at(plan(centre_of(face))).empty());
+    EXPECT_TRUE(junction.heights_at(xy(centre_of(face))).empty());
   EXPECT_EQ(Surface(scene.faces({"marking"})).heights_at({20.1, 0.1}).size(), 1);
   EXPECT_EQ(Surface(scene.faces({"marking"})).heights_at({20.1, 0.01}).size(), 0);
 

@@ -133,7 +133,7 @@ TEST_F(Towns, NoStreetEntersWhatItAvoids) {
   const Surface avoided({{Vec3(300, 300, 0), Vec3(500, 300, 0), Vec3(500, 420, 0)},
                          {Vec3(300, 300, 0), Vec3(500, 420, 0), Vec3(300, 420, 0)},
                          {Vec3(600, 600, 0), Vec3(750, 610, 0), Vec3(600, 700, 0)}});
-  for (const Face& face : built) ASSERT_TRUE(avoided.heights_at(plan(face[0])).empty());
+  for (const Face& face : built) ASSERT_TRUE(avoided.heights_at(xy(face[0])).empty());
   EXPECT_THAT(bounds_of(built).min().x(), testing::AllOf(testing::Gt(120), testing::Lt(200)));
 }
 
@@ -234,8 +234,8 @@ class FoundPaths : public Sandbox {
       const auto line = stretch["line"].get<std::vector<std::array<double, 3>>>();
       for (std::size_t i = 1; i < line.size(); ++i) {
         const Vec3 step = Vec3(line[i].data()) - Vec3(line[i - 1].data());
-        EXPECT_LE(std::abs(step.z()), 0.1 * plan(step).norm() + 0.002);
-        length += plan(step).norm();
+        EXPECT_LE(std::abs(step.z()), 0.1 * xy(step).norm() + 0.002);
+        length += xy(step).norm();
       }
     }
     return length;

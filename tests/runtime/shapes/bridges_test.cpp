@@ -128,7 +128,7 @@ TEST_F(Bridges, EveryStyleKeepsOffTheRoadsBelow) {
         {.pieces = 2});
     const Surface below(scene.faces({"road", "sidewalk"}));
     for (const Face& face : scene.faces({"pier"}))
-      ASSERT_TRUE(below.heights_at(plan(face[0])).empty()) << style;
+      ASSERT_TRUE(below.heights_at(xy(face[0])).empty()) << style;
   }
 }
 

@@ -16,7 +16,7 @@ class Paths : public Sandbox {
                                           points));
     std::vector<std::pair<Vec2, Vec2>> found;
     for (const Object& prop : scene.with_role("prop"))
-      found.emplace_back(plan(prop.origin), plan(prop.vertices[0] - prop.origin));
+      found.emplace_back(xy(prop.origin), xy(prop.vertices[0] - prop.origin));
     return found;
   }
 
@@ -88,7 +88,7 @@ TEST_P(SteepDecks, HaveNothingOverTheirPaving) {
       for (int i = 0; i < 24; ++i) {
         const auto edge = static_cast<std::size_t>(i % 3);
         const Vec3 at = mix(face[edge], face[(edge + 1) % 3], std::floor(i / 3.0) / 8);
-        const double over = at.z() - paving.top(plan(at));
+        const double over = at.z() - paving.top(xy(at));
         if (std::abs(at.y() - 200) < 3.45 && over < 4) highest = std::max(highest, over);
       }
     }
