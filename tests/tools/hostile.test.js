@@ -38,7 +38,7 @@ const hostile = {
   "a map with XML entities": refused({
     rules: network("m.osm"),
     files: { "m.osm": '<!DOCTYPE osm [<!ENTITY a "a"><!ENTITY b "&a;&a;">]><osm version="&b;"/>' },
-    says: /m\.osm .*entities/,
+    says: /m\.osm .*XML entity/,
   }),
   "a mask that inflates past its pixels": refused({
     rules: mask("i.png"),

@@ -60,14 +60,15 @@ function studio(t) {
         terrain = terrain { size = [350m, 240m] }
         roads = [network { source = "roads.json" }, ${routes.join(", ")}]
       }`,
-    "studio/game/world.way": 'import "theirs"\nworld Mine : Größe {}',
+    // By its path, so that its names may lead anywhere.
+    "studio/game/world.way": 'import "../library/theirs.way"\nworld Mine : Größe {}',
     "studio/precious": "mine",
   });
   const wayside = (words) => shop.shell(`cd studio/game && wayside ${words}`);
   return { shop, names, wayside };
 }
 
-const world = "world.way -I ../library";
+const world = "world.way";
 
 /** Checks that each file in a folder build has a plain name, and refers only to its neighbours. */
 function assertPlain(folder) {
