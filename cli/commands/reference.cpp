@@ -18,10 +18,11 @@ std::string code(std::string_view text) {
 
 std::string param_table(const Syntax& rule, const Module& module) {
   std::string rows;
-  for (const Syntax& item : rule[3].children) {
+  for (const Syntax& item : rule.body().children) {
     if (item.tag != Tag::param) continue;
-    rows += fmt::format("| `{}` | {} | {} | {} | {} |\n", item[0].text(), code(item[1].text()),
-                        code(item[2].text()), code(item[3].text()), module.tree.doc_of(item));
+    rows += fmt::format("| `{}` | {} | {} | {} | {} |\n", item.name().text(),
+                        code(item.type().text()), code(item.value().text()),
+                        code(item.bounds().text()), module.tree.doc_of(item));
   }
   return rows.empty()
              ? rows
@@ -74,9 +75,9 @@ std::string library(const Module& module) {
   for (const Syntax& item : module.tree.root.children) {
     const std::string doc = module.tree.doc_of(item);
     if (item.tag == Tag::function && !doc.empty())
-      functions += fmt::format("- `{}{}`: {}\n", item[0].text(), item[1].text(), doc);
-    if (item.tag != Tag::rule || item[0].text() == "kind") continue;
-    rules += fmt::format("\n`{} {}`{}{}\n{}", item[0].text(), item[1].text(),
+      functions += fmt::format("- `{}{}`: {}\n", item.name().text(), item.parameters().text(), doc);
+    if (item.tag != Tag::rule || item.kind().text() == "kind") continue;
+    rules += fmt::format("\n`{} {}`{}{}\n{}", item.kind().text(), item.name().text(),
                          doc.empty() ? "" : ": ", doc, param_table(item, module));
   }
   if (functions.empty() && rules.empty()) return {};

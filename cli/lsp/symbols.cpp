@@ -22,16 +22,15 @@ Symbol symbol_of(const Named& named, const Program& program) {
   const std::string_view text = item.text();
   Symbol symbol{std::string(named.name), Symbol::value,
                 std::string(text.substr(0, text.find_first_of("\r\n"))),
-                named.module->tree.doc_of(item), item[0].location};
+                named.module->tree.doc_of(item), item.name().location};
   if (item.tag == Tag::function) {
     symbol.sort = Symbol::function;
-    symbol.summary = fmt::format("fn {}{}", named.name, item[1].text());
+    symbol.summary = fmt::format("fn {}{}", named.name, item.parameters().text());
   } else if (item.tag == Tag::rule) {
     symbol.sort = Symbol::rule;
-    symbol.summary =
-        fmt::format("{} {}{}{}", item[0].text(), named.name, item[2].is_given() ? " : " : "",
-                    item[2].is_given() ? item[2].text() : "");
-    symbol.definition = item[1].location;
+    symbol.summary = fmt::format("{} {}{}{}", item.kind().text(), named.name,
+                                 item.parent().is_given() ? " : " : "",
+                                 item.parent().is_given() ? item.parent().text() : "");
   } else if (item.tag == Tag::param) {
     symbol.sort = Symbol::property;
     for (const Property& property : named.self->rule->properties) {
@@ -87,13 +86,13 @@ class Finder {
     if (!holds(node.location, word_)) return;
     for (const Syntax& child : node.children) add_locals(child);
     const bool is_function = node.tag == Tag::function;
-    for (const Syntax& child : (is_function ? node[1] : node).children) {
+    for (const Syntax& child : (is_function ? node.parameters() : node).children) {
       if (is_function || child.tag == Tag::for_clause)
-        symbols_.push_back({std::string(child[0].text()),
+        symbols_.push_back({std::string(child.name().text()),
                             Symbol::value,
                             std::string(child.text()),
                             {},
-                            child[0].location});
+                            child.name().location});
     }
   }
 
@@ -119,7 +118,7 @@ class Finder {
     for (const std::string_view kind : kind_names) {
       const auto [item, module] = analysis_.modules.kind(kind);
       symbols_.push_back({std::string(kind), Symbol::keyword, fmt::format("{} {{ }}", kind),
-                          module->tree.doc_of(*item), (*item)[1].location});
+                          module->tree.doc_of(*item), item->name().location});
     }
     for (const InputDeclaration& input : input_declarations) {
       const std::string context(input.name.substr(0, input.name.find('.')));

@@ -33,16 +33,17 @@ Extent extent_of(const Syntax& syntax) {
 }
 
 std::optional<Extent> plain_number(const Syntax& syntax) {
-  const bool is_negative = syntax.tag == Tag::unary && syntax[1].tag == Tag::number &&
-                           syntax.text().size() == syntax[1].text().size() + 1;
+  const bool is_negative = syntax.tag == Tag::unary && syntax.value().tag == Tag::number &&
+                           syntax.text().size() == syntax.value().text().size() + 1;
   if (syntax.tag != Tag::number && !is_negative) return std::nullopt;
   return extent_of(syntax);
 }
 
 const Syntax* list_of_keys(const Syntax& call) {
-  if (call.tag != Tag::call || call.children.size() != 2 || call[0].text() != "curve")
+  if (call.tag != Tag::call || call.arguments().size() != 1 || call.callee().text() != "curve")
     return nullptr;
-  const Syntax& argument = call[1].tag == Tag::named ? call[1][1] : call[1];
+  const Syntax& given = call.arguments().front();
+  const Syntax& argument = given.tag == Tag::named ? given.value() : given;
   return argument.tag == Tag::list ? &argument : nullptr;
 }
 
@@ -50,14 +51,15 @@ std::optional<WrittenCurve> read_curve(const std::string& expression, std::size_
   const Source source{"", std::string(setting) + expression, {}};
   Diagnostics mistakes;
   const Tree tree = parse_setting(source, mistakes);
-  const Syntax* list = mistakes.empty() ? list_of_keys(tree.root[1]) : nullptr;
+  const Syntax* list = mistakes.empty() ? list_of_keys(tree.root.value()) : nullptr;
   if (list == nullptr || list->children.size() != key_count) return std::nullopt;
   WrittenCurve curve{{.opening = extent_of(*list).begin + 1, .lines_need_commas = false}};
   bool has_values = false;
   for (const Syntax& item : list->children) {
     const bool is_pair = item.tag == Tag::list && item.children.size() == 2;
     curve.list.items.push_back(extent_of(item));
-    curve.keys.push_back(is_pair ? WrittenKey{plain_number(item[0]), plain_number(item[1])}
+    curve.keys.push_back(is_pair ? WrittenKey{plain_number(item.children.front()),
+                                              plain_number(item.children.back())}
                                  : WrittenKey{.value = plain_number(item)});
     curve.has_pairs |= is_pair;
     has_values |= plain_number(item).has_value();

@@ -29,7 +29,7 @@ std::vector<std::pair<std::string, const Layer*>> users_layers(const Analysis& a
   return layers;
 }
 
-/// The check that the compiler puts round a number, which knows how it was declared.
+/// Reads a number's bounds and unit from the `<within>` check that the compiler wraps it in.
 void add_bounds(const Program& program, NodeId id, Json& control) {
   const Node& node = program.nodes[id];
   const std::vector<NodeId>& arguments = node.form == Form::constant ? node.folded : node.arguments;
@@ -43,7 +43,7 @@ void add_bounds(const Program& program, NodeId id, Json& control) {
     control["bounds"] = {bounds->low, bounds->high};
 }
 
-/// Null if it is not the same for all things made.
+/// Null unless the property is a constant curve.
 const Curve* curve_of(const Program& program, const Property& property) {
   const Node& node = program.nodes[property.node];
   const bool is_curve =
@@ -69,7 +69,7 @@ Json curve_control(const Curve& curve, const std::string& text) {
   return {{"sort", "curve"}, {"keys", keys}, {"is_listed", !freedoms.empty()}};
 }
 
-/// Null for a property that only its text can show.
+/// The slider, switch or picker for a property. Null if it can only be edited as text.
 Json control_of(const Program& program, const Layer& layer, const Property& property) {
   if (const Curve* curve = curve_of(program, property))
     return curve_control(*curve, curve_text(layer, property, *curve));
@@ -87,7 +87,7 @@ Json control_of(const Program& program, const Layer& layer, const Property& prop
   return control;
 }
 
-/// The one that the name means to the user, where a built-in has it too.
+/// If the user's `param` and a built-in property share the name, this is the user's.
 const Property& visible_property(const Layer& layer, std::string_view name) {
   return *std::ranges::find(layer.owner->rule->properties, name, &Property::name);
 }
@@ -142,7 +142,7 @@ std::string with_expression(const Layer& layer, const Property& property, const 
                  fmt::format("{} {}{}", needs_comma ? "," : "", item, at == brace ? " " : ""));
 }
 
-/// A `Error` unless the text is one expression, and all of it code.
+/// Throws an `Error` unless the text is one expression without comments.
 void check_expression(const std::string& text, const char* if_commented) {
   const Source trial{"", "R.p = " + text, {}};
   Diagnostics mistakes;

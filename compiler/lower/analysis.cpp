@@ -8,7 +8,7 @@
 namespace wayside {
 namespace {
 
-/// Lowering follows what depends on what; a reader follows the file.
+/// Mistakes are found in order of dependency, but are easier to read in the order of the file.
 void sort_by_place(std::span<Diagnostic> diagnostics) {
   std::ranges::stable_sort(diagnostics, {}, [](const Diagnostic& diagnostic) {
     const Location& at = diagnostic.location;

@@ -11,7 +11,7 @@ struct Analysis {
 
   std::unique_ptr<Program> program = std::make_unique<Program>();
   Modules modules;
-  const Module* entry = nullptr;  ///< Null if the file cannot be read, and then so is the next.
+  const Module* entry = nullptr;  ///< Null if the file cannot be read. So is `lowering`, then.
   std::unique_ptr<Lowering> lowering;
   bool is_sound = false;  ///< It has no mistakes, and so the program can be built.
 };

@@ -14,7 +14,7 @@ Argument Lowering::argument(const Syntax& syntax, NodeId node, const Syntax* nam
 
 NodeId Lowering::call(const Syntax& syntax, const Scope& scope, const Syntax* piped) {
   const bool has_parentheses = syntax.tag == Tag::call;
-  const Syntax& callee = has_parentheses ? syntax[0] : syntax;
+  const Syntax& callee = has_parentheses ? syntax.callee() : syntax;
   const std::string_view word = callee.text();
   const bool keeps_whole = word == "min" || word == "max" || word == "clamp" || word == "pick";
   const auto lower = [&](const Syntax& value) {
@@ -22,16 +22,17 @@ NodeId Lowering::call(const Syntax& syntax, const Scope& scope, const Syntax* pi
   };
   Arguments arguments;
   if (piped != nullptr) arguments.push_back(argument(*piped, lower(*piped)));
-  for (std::size_t i = 1; has_parentheses && i < syntax.children.size(); ++i) {
-    const bool is_named = syntax[i].tag == Tag::named;
-    const Syntax& value = is_named ? syntax[i][1] : syntax[i];
-    arguments.push_back(argument(value, lower(value), is_named ? &syntax[i][0] : nullptr));
+  for (const Syntax& given : has_parentheses ? syntax.arguments() : std::span<const Syntax>()) {
+    const bool is_named = given.tag == Tag::named;
+    const Syntax& value = is_named ? given.value() : given;
+    arguments.push_back(argument(value, lower(value), is_named ? &given.name() : nullptr));
   }
 
-  if (const Module* module = callee.tag == Tag::member ? find_alias(callee[0], scope) : nullptr) {
-    const auto function = module->functions.find(callee[1].text());
+  if (const Module* module =
+          callee.tag == Tag::member ? find_alias(callee.base(), scope) : nullptr) {
+    const auto function = module->functions.find(callee.name().text());
     if (function == module->functions.end())
-      return unknown("function", callee[1], scope, names_in({module}, true));
+      return unknown("function", callee.name(), scope, names_in({module}, true));
     return call_function(*function->second, {module}, arguments, syntax.location);
   }
   if (callee.tag != Tag::name) {
@@ -52,26 +53,26 @@ NodeId Lowering::call(const Syntax& syntax, const Scope& scope, const Syntax* pi
   }
   if (graph_.overloads(word).empty())
     return unknown("function", callee, scope, names_in(scope, true));
-  const bool draws_whole = word == "random" && binding_.whole && arguments.size() == 1 &&
-                           arguments[0].type == Type{Base::range};
-  return call_operator(draws_whole ? "<random whole>" : word, arguments, syntax.location);
+  const bool samples_whole = word == "random" && binding_.whole && arguments.size() == 1 &&
+                             arguments[0].type == Type{Base::range};
+  return call_operator(samples_whole ? "<random whole>" : word, arguments, syntax.location);
 }
 
 NodeId Lowering::call_function(const Syntax& function, Scope inside, const Arguments& arguments,
                                const Location& at) {
-  const std::string_view name = function[0].text();
+  const std::string_view name = function.name().text();
   if (std::ranges::count(binding_.functions, &function) > 0) {
     return report(at, fmt::format("`{}` calls itself, which functions may not", name),
                   "repeat with `[for ...]` instead");
   }
   called_.insert(&function);
-  const std::vector<Syntax>& parameters = function[1].children;
+  const std::vector<Syntax>& parameters = function.parameters().children;
   std::vector<std::string_view> names;
-  for (const Syntax& parameter : parameters) names.push_back(parameter[0].text());
+  for (const Syntax& parameter : parameters) names.push_back(parameter.name().text());
   const auto placed = place_arguments(name, names, arguments);
   if (placed.misfit) return report(*placed.misfit);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (placed.arguments[i] == nullptr && !parameters[i][1].is_given()) {
+    if (placed.arguments[i] == nullptr && !parameters[i].value().is_given()) {
       return report(at, fmt::format("`{}` needs `{}`", name, names[i]));
     }
   }
@@ -81,9 +82,9 @@ NodeId Lowering::call_function(const Syntax& function, Scope inside, const Argum
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Argument* given = placed.arguments[i];
     inside = with_local(inside, names[i],
-                        given != nullptr ? given->node : apart(parameters[i][1], inside));
+                        given != nullptr ? given->node : apart(parameters[i].value(), inside));
   }
-  const NodeId result = expression(function[2], inside);
+  const NodeId result = expression(function.value(), inside);
   binding_.calls.pop_back();
   binding_.functions.pop_back();
   return result;
@@ -124,7 +125,7 @@ NodeId Lowering::fallback(const Parameter& parameter, const Location& at) {
 
 NodeId Lowering::random_key(const Location& at) {
   const Type key_type{Base::random_key};
-  NodeId key = graph_.constant(key_type, Value::of(mix_keys(binding_.key, binding_.draws++)));
+  NodeId key = graph_.constant(key_type, Value::of(mix_keys(binding_.key, binding_.samples++)));
   const auto mix_in = [&](NodeId other) {
     key = graph_.call("<mix keys>", {key, other}, key_type, at);
   };

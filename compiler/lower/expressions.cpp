@@ -23,26 +23,28 @@ NodeId Lowering::by_tag(const Syntax& syntax, const Scope& scope) {
     case Tag::keyword: return literal(syntax);
     case Tag::name: return name(syntax, scope);
     case Tag::member: return member(syntax, scope);
-    case Tag::group: return expression(syntax[0], scope);
+    case Tag::group: return expression(syntax.value(), scope);
     case Tag::list: return list(syntax, scope);
-    case Tag::comprehension: return comprehension(syntax, 0, scope);
+    case Tag::comprehension: return comprehension(syntax, syntax.children.data(), scope);
     case Tag::choice: return choice(syntax, scope);
     case Tag::binary: return binary(syntax, scope);
     case Tag::call: return call(syntax, scope, nullptr);
     case Tag::nested_rule: return nested_rule(syntax, scope);
     case Tag::unary:
-      return call_operator(syntax[0].text(), {argument(syntax[1], expression(syntax[1], scope))},
+      return call_operator(syntax.symbol().text(),
+                           {argument(syntax.value(), expression(syntax.value(), scope))},
                            syntax.location);
     case Tag::index:
       return call_operator("[]",
-                           {argument(syntax[0], expression(syntax[0], scope)),
-                            argument(syntax[1], apart(syntax[1], scope))},
+                           {argument(syntax.base(), expression(syntax.base(), scope)),
+                            argument(syntax.index(), apart(syntax.index(), scope))},
                            syntax.location);
     default: return invalid;
   }
 }
 
-/// For an expression that only steers a property's value, and so need not be whole with it.
+/// In a property that holds a whole number, `random` gives whole numbers. It should not in a
+/// condition, an index or an argument there, so those are lowered through this.
 NodeId Lowering::apart(const Syntax& syntax, const Scope& scope) {
   const bool whole = std::exchange(binding_.whole, false);
   const NodeId node = expression(syntax, scope);
@@ -102,8 +104,9 @@ NodeId Lowering::list(const Syntax& syntax, const Scope& scope) {
   return graph_.call("<list>", std::move(nodes), common->list(), syntax.location);
 }
 
-NodeId Lowering::comprehension(const Syntax& syntax, std::size_t clause, const Scope& scope) {
-  const Syntax& source = syntax[clause][1];
+/// Lowers the loop that the `for` at `clause` opens, with the clauses and the value after it.
+NodeId Lowering::comprehension(const Syntax& syntax, const Syntax* clause, const Scope& scope) {
+  const Syntax& source = clause->value();
   NodeId items = apart(source, scope);
   if (graph_.type(items).required() == Type{Base::range}) {
     items = call_operator("<count up>", {argument(source, items)}, source.location);
@@ -119,18 +122,17 @@ NodeId Lowering::comprehension(const Syntax& syntax, std::size_t clause, const S
       items == invalid
           ? invalid
           : graph_.add({.form = Form::item, .type = graph_.type(items).item(), .loop = loop});
-  const Scope inside = with_local(scope, syntax[clause][0].text(), item);
+  const Scope inside = with_local(scope, clause->name().text(), item);
   binding_.loops.push_back(loop);
   ++depth_;
   NodeId filter = graph_.truth(true);
-  for (++clause; syntax[clause].tag == Tag::if_clause; ++clause) {
-    filter = graph_.choice(filter, condition(syntax[clause][0], inside), graph_.truth(false),
-                           {Base::truth}, syntax[clause].location);
+  for (++clause; clause->tag == Tag::if_clause; ++clause) {
+    filter = graph_.choice(filter, condition(clause->condition(), inside), graph_.truth(false),
+                           {Base::truth}, clause->location);
   }
-  const bool is_innermost = syntax[clause].tag != Tag::for_clause;
-  NodeId body =
-      is_innermost ? expression(syntax[clause], inside) : comprehension(syntax, clause, inside);
-  body = convert(body, graph_.type(body).required(), syntax[clause].location);
+  const bool is_innermost = clause->tag != Tag::for_clause;
+  NodeId body = is_innermost ? expression(*clause, inside) : comprehension(syntax, clause, inside);
+  body = convert(body, graph_.type(body).required(), clause->location);
   --depth_;
   binding_.loops.pop_back();
 
@@ -148,28 +150,28 @@ NodeId Lowering::condition(const Syntax& syntax, const Scope& scope) {
 }
 
 NodeId Lowering::choice(const Syntax& syntax, const Scope& scope) {
-  const NodeId holds = condition(syntax[0], scope);
-  const Arguments branches = {argument(syntax[1], expression(syntax[1], scope)),
-                              argument(syntax[2], expression(syntax[2], scope))};
+  const NodeId holds = condition(syntax.condition(), scope);
+  const Arguments branches = {argument(syntax.if_true(), expression(syntax.if_true(), scope)),
+                              argument(syntax.if_false(), expression(syntax.if_false(), scope))};
   const std::optional<Type> common = common_type(branches, "`then` and `else`");
   if (!common) return invalid;
-  const NodeId then = convert(branches[0].node, *common, syntax[1].location);
-  return graph_.choice(holds, then, convert(branches[1].node, *common, syntax[2].location), *common,
-                       syntax.location);
+  const NodeId then = convert(branches[0].node, *common, syntax.if_true().location);
+  return graph_.choice(holds, then, convert(branches[1].node, *common, syntax.if_false().location),
+                       *common, syntax.location);
 }
 
 NodeId Lowering::binary(const Syntax& syntax, const Scope& scope) {
-  const std::string_view symbol = syntax[1].text();
-  if (symbol == "|>") return call(syntax[2], scope, &syntax[0]);
+  const std::string_view symbol = syntax.symbol().text();
+  if (symbol == "|>") return call(syntax.right(), scope, &syntax.left());
   if (symbol == "and" || symbol == "or") {
-    const NodeId left = condition(syntax[0], scope);
-    const NodeId right = condition(syntax[2], scope);
+    const NodeId left = condition(syntax.left(), scope);
+    const NodeId right = condition(syntax.right(), scope);
     return symbol == "and"
                ? graph_.choice(left, right, graph_.truth(false), {Base::truth}, syntax.location)
                : graph_.choice(left, graph_.truth(true), right, {Base::truth}, syntax.location);
   }
-  const Arguments sides = {argument(syntax[0], expression(syntax[0], scope)),
-                           argument(syntax[2], expression(syntax[2], scope))};
+  const Arguments sides = {argument(syntax.left(), expression(syntax.left(), scope)),
+                           argument(syntax.right(), expression(syntax.right(), scope))};
   if (symbol != "==" && symbol != "!=") return call_operator(symbol, sides, syntax.location);
   const NodeId equal = equality(syntax, sides);
   return symbol == "==" ? equal : graph_.call("not", {equal}, {Base::truth}, syntax.location);

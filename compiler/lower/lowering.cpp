@@ -30,9 +30,9 @@ void Lowering::set(const std::string& setting, Sources& sources) {
   Source& source = sources.add({"--set", setting, entry_.source().folder});
   const Syntax& root = settings_.emplace_back(parse_setting(source, diagnostics_)).root;
   if (root.tag == Tag::broken) return;
-  const Syntax& path = root[0][0];
-  const Syntax& name = path.tag == Tag::member ? path[1] : path;
-  const Module* file = path.tag == Tag::member ? find_alias(path[0], {&entry_}) : &entry_;
+  const Syntax& path = root.name().base();
+  const Syntax& name = path.tag == Tag::member ? path.name() : path;
+  const Module* file = path.tag == Tag::member ? find_alias(path.base(), {&entry_}) : &entry_;
   if (file == nullptr) {
     report(path.location, "--set reaches only the properties of named rules",
            "give the inner rule a name, or set it as a whole");
@@ -44,7 +44,7 @@ void Lowering::set(const std::string& setting, Sources& sources) {
     return;
   }
   if (!rule.module->source().shipped) source.folder = rule.module->source().folder;
-  settings_by_body_.emplace(&(*rule.item)[3], &root);
+  settings_by_body_.emplace(&rule.item->body(), &root);
   set_rules_.push_back(rule);
 }
 
@@ -52,7 +52,7 @@ void Lowering::lower_file(const std::string& requested) {
   const auto rule_of = [&](NodeId node) { return graph_[node].value.as<const Rule*>(); };
   for (const Syntax& item : entry_.tree.root.children) {
     if (item.tag != Tag::rule) continue;
-    if (const Rule* rule = rule_of(named_rule({&item, &entry_}, item[1].location)))
+    if (const Rule* rule = rule_of(named_rule({&item, &entry_}, item.name().location)))
       program_.declared.push_back(rule);
   }
   for (const Export& rule : set_rules_) named_rule(rule, {});
@@ -112,7 +112,7 @@ NodeId Lowering::definition(const Syntax& value, std::string_view name, const Sc
     const bool is_namesake = scope.layer != nullptr && scope.layer->shadows(name);
     if (scope.self != nullptr) {
       key = mix_keys(key, hash_text(scope.self->rule->identity));
-      // What `super` reads must not repeat the draws of the expression that replaced it.
+      // An expression read through `super` gets other random values than its override.
       for (const Layer* layer = setter_of(scope.self->top, name);
            layer != nullptr && layer != scope.layer; layer = setter_of(layer->parent, name)) {
         if (is_namesake && layer->declarations.at(name).generation > 0) break;
@@ -132,12 +132,12 @@ NodeId Lowering::definition(const Syntax& value, std::string_view name, const Sc
 }
 
 void Lowering::check_unused(const Names& lets, const Names& functions, const Scope& scope) {
-  for (const auto& [name, let] : lets) definition((*let)[1], name, scope, let->location);
+  for (const auto& [name, let] : lets) definition(let->value(), name, scope, let->location);
   for (const auto& [name, function] : functions) {
     if (called_.contains(function)) continue;
     // Units are checked at each call, but names can be checked without one.
     Arguments unknowns;
-    for (const Syntax& parameter : (*function)[1].children)
+    for (const Syntax& parameter : function->parameters().children)
       unknowns.push_back(argument(parameter, invalid));
     call_function(*function, scope, unknowns, {});
   }

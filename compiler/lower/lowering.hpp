@@ -20,7 +20,7 @@ class Lowering {
   void set(const std::string& setting, Sources& sources);
   void lower_file(const std::string& requested);
 
-  /// One for each `{ }` that was met, each time that it was.
+  /// A layer for each time that a `{ }` was lowered.
   [[nodiscard]] const std::deque<Layer>& layers() const { return layers_; }
 
  private:
@@ -30,10 +30,10 @@ class Lowering {
   struct Binding {
     Instance* self = nullptr;
     std::string_view name = {};
-    std::string_view property = {};  ///< The name, unless it only happens to be a built-in's too.
-    std::uint64_t key = 0;           ///< Of its draws.
-    std::uint64_t draws = 0;
-    bool whole = false;  ///< `random` gives whole numbers here.
+    std::string_view property = {};  ///< The name again; empty if it shadows a built-in property.
+    std::uint64_t key = 0;           ///< The seed of its random values.
+    std::uint64_t samples = 0;       ///< How many random values it has taken so far.
+    bool whole = false;              ///< `random` gives whole numbers here.
     bool is_inherited = false;
     std::vector<LoopId> loops = {};
     std::vector<const Syntax*> functions = {};
@@ -46,7 +46,7 @@ class Lowering {
     const Module* module = nullptr;
   };
 
-  // lowering.cpp: the whole run, memory of finished work, and mistakes
+  // lowering.cpp: the whole run, memoisation and errors
   using Subject = std::pair<Instance*, const Syntax*>;
   NodeId once(const Subject& subject, std::string_view name, const Location& used_at,
               const std::function<NodeId()>& work);
@@ -105,7 +105,7 @@ class Lowering {
   NodeId apart(const Syntax& syntax, const Scope& scope);
   NodeId literal(const Syntax& syntax);
   NodeId list(const Syntax& syntax, const Scope& scope);
-  NodeId comprehension(const Syntax& syntax, std::size_t clause, const Scope& scope);
+  NodeId comprehension(const Syntax& syntax, const Syntax* clause, const Scope& scope);
   NodeId condition(const Syntax& syntax, const Scope& scope);
   NodeId choice(const Syntax& syntax, const Scope& scope);
   NodeId binary(const Syntax& syntax, const Scope& scope);
@@ -142,7 +142,7 @@ class Lowering {
       constraints_;
 
   Binding binding_;
-  Finished finished_;  ///< What belongs to no rule.
+  Finished finished_;  ///< Of what stands at the top of a file, outside any rule.
   std::vector<std::pair<Subject, std::string_view>> in_progress_;
   std::set<const Syntax*> called_;
   std::set<std::tuple<const Source*, std::uint32_t, std::string>> reported_;

@@ -100,17 +100,17 @@ const Module& Modules::add(const std::string& key, const Tree& tree) {
     if (item.tag == Tag::import) {
       add_import(module, item);
     } else if (item.tag == Tag::function) {
-      declare(module.functions, item[0], item, diagnostics_);
+      declare(module.functions, item.name(), item, diagnostics_);
     } else if (item.tag == Tag::let) {
-      declare(values, item[0], item, diagnostics_);
-      module.lets.emplace(item[0].text(), &item);
+      declare(values, item.name(), item, diagnostics_);
+      module.lets.emplace(item.name().text(), &item);
     } else if (item.tag == Tag::broken) {
       module.has_gaps = true;
-    } else if (module.source().shipped && item[0].text() == "kind") {
-      kinds_[item[1].text()] = {&item, &module};
+    } else if (module.source().shipped && item.kind().text() == "kind") {
+      kinds_[item.name().text()] = {&item, &module};
     } else {
-      declare(values, item[1], item, diagnostics_);
-      module.rules.emplace(item[1].text(), &item);
+      declare(values, item.name(), item, diagnostics_);
+      module.rules.emplace(item.name().text(), &item);
     }
   }
   loading_.pop_back();
@@ -148,15 +148,16 @@ const Module& Modules::find_import(const Syntax& literal) {
 
 void Modules::add_import(Module& module, const Syntax& item) {
   try {
-    const Module& imported = find_import(item[0]);
+    const Module& imported = find_import(item.path());
     module.has_gaps |= imported.has_gaps;
-    if (!item[1].is_given()) {
+    if (!item.alias().is_given()) {
       module.imports.push_back(&imported);
       for (const Names* names : {&imported.rules, &imported.functions}) {
         for (const auto& [name, defined] : *names) module.imported.emplace(name, &imported);
       }
-    } else if (!module.aliases.emplace(item[1].text(), &imported).second) {
-      throw Error(item[1].location, fmt::format("two imports are named `{}`", item[1].text()));
+    } else if (!module.aliases.emplace(item.alias().text(), &imported).second) {
+      throw Error(item.alias().location,
+                  fmt::format("two imports are named `{}`", item.alias().text()));
     }
   } catch (const Error& error) {
     diagnostics_.push_back(error.diagnostic);

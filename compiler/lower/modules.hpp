@@ -19,10 +19,11 @@ struct Module {
   Names lets = {};
   Names functions = {};
   std::vector<const Module*> imports = {};
-  /// Of each rule and function of those, the files that have one of that name.
+  /// For the name of each imported rule or function, the files that define it.
   std::multimap<std::string_view, const Module*> imported = {};
   std::map<std::string_view, const Module*> aliases = {};
-  /// An import or a whole item could not be read, so an unknown name may be no further mistake.
+  /// An import or a whole item could not be read. It may have defined any name, so unknown names
+  /// are not reported.
   bool has_gaps = false;
 
   [[nodiscard]] const Source& source() const { return *tree.root.location.source; }

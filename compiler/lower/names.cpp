@@ -39,7 +39,7 @@ std::optional<NodeId> Lowering::find_local(const Syntax& name, const Scope& scop
 
 std::optional<NodeId> Lowering::find_value(const Syntax& name, const Scope& scope, Skip skip) {
   const std::string_view word = name.text();
-  // A newer built-in property waits until no older meaning is found further out.
+  // A built-in property from a later release is used only if no outer scope has the name.
   std::pair<Instance*, const Declaration*> newer;
   for (const Scope* level = &scope;; level = &level->layer->around) {
     if (const auto local = find_local(name, *level, level != &scope)) return local;
@@ -47,7 +47,7 @@ std::optional<NodeId> Lowering::find_value(const Syntax& name, const Scope& scop
     if (layer == nullptr) break;
     if (level == &scope && skip == Skip::own_rule) continue;
     if (const auto let = layer->lets.find(word); let != layer->lets.end())
-      return definition((*let->second)[1], word, layer->scope_for(*level->self), name.location);
+      return definition(let->second->value(), word, layer->scope_for(*level->self), name.location);
     const auto declared = layer->declarations.find(word);
     if (declared == layer->declarations.end()) continue;
     const Declaration& found = declared->second;
@@ -68,7 +68,7 @@ std::optional<NodeId> Lowering::find_value(const Syntax& name, const Scope& scop
 
 std::optional<NodeId> Lowering::find_in_file(const Syntax& name, const Module& module) {
   if (const auto let = module.lets.find(name.text()); let != module.lets.end()) {
-    return definition((*let->second)[1], name.text(), {&module}, name.location);
+    return definition(let->second->value(), name.text(), {&module}, name.location);
   }
   const Export rule = find_export(name.text(), name.location, module, &Module::rules);
   if (rule.item == nullptr) return std::nullopt;
@@ -90,7 +90,7 @@ Lowering::Export Lowering::find_imported(std::string_view name, const Location& 
     if (item == (file->*table).end()) return;
     const bool is_shipped = file->source().shipped;
     if (found.item != nullptr && found.module->source().shipped != is_shipped) {
-      if (is_shipped) return;  // a shipped library may gain any name, and then gives way
+      if (is_shipped) return;  // The user's name wins, since a shipped library may gain any name.
     } else if (found.item != nullptr && found.module != file) {
       report(at,
              fmt::format("both {} and {} define `{}`", found.module->source().name,
@@ -115,8 +115,8 @@ const Module* Lowering::find_alias(const Syntax& base, const Scope& scope) {
 }
 
 NodeId Lowering::member(const Syntax& syntax, const Scope& scope) {
-  const Syntax& base = syntax[0];
-  const Syntax& field = syntax[1];
+  const Syntax& base = syntax.base();
+  const Syntax& field = syntax.name();
   if (base.text() == "super") return inherited(field, scope);
   if (base.text() == "outer") {
     const Scope around =

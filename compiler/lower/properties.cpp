@@ -9,7 +9,7 @@ namespace wayside {
 namespace {
 
 bool is_whole(const Declaration& declaration) {
-  return (*declaration.param)[1].text().find("whole") != std::string_view::npos;
+  return declaration.param->type().text().find("whole") != std::string_view::npos;
 }
 
 /// Whether it names nothing, and so means the same in any rule.
@@ -37,7 +37,7 @@ NodeId Lowering::property(Instance& self, const Declaration& inherited, const Lo
   return once({&self, declaration.param}, name, used_at, [&] {
     const Layer& layer = *declaration.setter;
     const Syntax& syntax = *layer.values.at(name);
-    if (layer.owner != &self && is_plain(syntax) && is_plain((*declaration.param)[3]))
+    if (layer.owner != &self && is_plain(syntax) && is_plain(declaration.param->bounds()))
       return property(*layer.owner, declaration, used_at);
     Binding outer = std::exchange(binding_, {.self = &self});
     binding_.is_inherited = &layer != self.top;
@@ -54,20 +54,20 @@ NodeId Lowering::property(Instance& self, const Declaration& inherited, const Lo
 
 Type Lowering::declared_type(const Declaration& declaration) {
   const Syntax& param = *declaration.param;
-  if (param[1].is_given()) {
-    if (const std::optional<Type> type = parse_type(param[1].text())) return *type;
-    report(param[1].location, fmt::format("`{}` is not a type", param[1].text()),
-           suggest(param[1].text(), type_names()));
+  if (param.type().is_given()) {
+    if (const std::optional<Type> type = parse_type(param.type().text())) return *type;
+    report(param.type().location, fmt::format("`{}` is not a type", param.type().text()),
+           suggest(param.type().text(), type_names()));
     return {};
   }
   const Layer& layer = *declaration.layer;
-  const Type type = graph_.type(
-      definition(param[2], param[0].text(), layer.scope_for(*layer.owner), param.location));
+  const Type type = graph_.type(definition(param.value(), param.name().text(),
+                                           layer.scope_for(*layer.owner), param.location));
   if (type.base != Base::nothing) return type;
-  report(param[0].location,
-         fmt::format("the default does not tell what `{}` holds", param[0].text()),
-         fmt::format("give it a type, as in `param {}: {} = {}`", param[0].text(),
-                     type.depth > 0 ? "[length]" : "length?", param[2].text()));
+  report(param.name().location,
+         fmt::format("the default does not tell what `{}` holds", param.name().text()),
+         fmt::format("give it a type, as in `param {}: {} = {}`", param.name().text(),
+                     type.depth > 0 ? "[length]" : "length?", param.value().text()));
   return {};
 }
 
@@ -76,24 +76,25 @@ NodeId Lowering::constrain(NodeId value, Instance& self, const Declaration& decl
   const Syntax& param = *declaration.param;
   const Type type = graph_.type(value);
   if (type.base != Base::number) {
-    if (!param[3].is_given() || value == invalid || type.base == Base::nothing) return value;
-    return report(param[3].location,
+    if (!param.bounds().is_given() || value == invalid || type.base == Base::nothing) return value;
+    return report(param.bounds().location,
                   fmt::format("only numbers have bounds, but this is {}", describe(type)));
   }
   NodeId bounds = graph_.none();
-  if (param[3].is_given()) {
-    bounds = definition(param[3], param[0].text(), declaration.layer->scope_for(self), at);
-    bounds = expect(argument(param[3], bounds), {Base::range, type.dimension}, "the bounds");
+  if (param.bounds().is_given()) {
+    bounds =
+        definition(param.bounds(), param.name().text(), declaration.layer->scope_for(self), at);
+    bounds = expect(argument(param.bounds(), bounds), {Base::range, type.dimension}, "the bounds");
   }
   // One for each expression, so that all rules that inherit a value share its check.
   const Constraint*& constraint = constraints_[{&param, at.source, at.begin, type.depth}];
   if (constraint == nullptr) {
-    constraint = program_.constants.make(
-        Constraint{param[0].text(), type, is_whole(declaration), param[2].text().ends_with('%')});
+    constraint = program_.constants.make(Constraint{
+        param.name().text(), type, is_whole(declaration), param.value().text().ends_with('%')});
   }
   const NodeId rule = graph_.constant({Base::any}, Value::of(constraint));
   const NodeId checked = graph_.call("<within>", {value, rule, bounds}, type, at);
-  // A bound that constants break is a mistake even if nothing reads the property.
+  // A constant that is out of bounds is a mistake even if nothing reads the property.
   if (const Diagnostic* error = graph_.certain_error(checked)) return report(*error);
   return checked;
 }
@@ -137,7 +138,7 @@ NodeId Lowering::rule_member(NodeId rule, const Syntax& name) {
   if (known == nullptr && !std::has_single_bit(kinds)) {
     return report(name.location, "these rules are of different kinds, and share no properties");
   }
-  // Of a rule that is only chosen while building, just the kind's own properties are sure to exist.
+  // If the rule is chosen while building, only its kind's properties are sure to exist.
   const bool is_known = known != nullptr;
   if (!is_known)
     known = graph_[root_rule(static_cast<Kind>(std::countr_zero(kinds)))].value.as<const Rule*>();

@@ -9,32 +9,34 @@ namespace wayside {
 
 NodeId Lowering::named_rule(const Export& declared, const Location& used_at) {
   const Syntax& item = *declared.item;
-  const std::string name(item[1].text());
-  return once({nullptr, &item}, item[1].text(), used_at, [&] {
-    const std::optional<Kind> kind = find_kind(item[0].text());
+  const std::string name(item.name().text());
+  return once({nullptr, &item}, item.name().text(), used_at, [&] {
+    const std::optional<Kind> kind = find_kind(item.kind().text());
     if (!kind) {
-      return report(item[0].location, fmt::format("`{}` is not a kind of rule", item[0].text()),
-                    suggest(item[0].text(), {kind_names.begin(), kind_names.end()}));
+      return report(item.kind().location,
+                    fmt::format("`{}` is not a kind of rule", item.kind().text()),
+                    suggest(item.kind().text(), {kind_names.begin(), kind_names.end()}));
     }
     const Scope file{declared.module};
     Binding outer = std::exchange(binding_, {});
     NodeId base = root_rule(*kind);
-    if (item[2].text() == name) {
+    if (item.parent().text() == name) {
       // `road Rural : Rural` builds on the imported rule that it hides.
-      const Export hidden = find_imported(name, item[2].location, *declared.module, &Module::rules);
-      base = named_rule(hidden.item != nullptr ? hidden : declared, item[2].location);
-    } else if (item[2].is_given()) {
-      base = expression(item[2], file);
+      const Export hidden =
+          find_imported(name, item.parent().location, *declared.module, &Module::rules);
+      base = named_rule(hidden.item != nullptr ? hidden : declared, item.parent().location);
+    } else if (item.parent().is_given()) {
+      base = expression(item.parent(), file);
     }
     binding_ = std::move(outer);
-    const Instance* parent = instance_of(base, item[2]);
+    const Instance* parent = instance_of(base, item.parent());
     if (parent == nullptr) return invalid;
     if (parent->rule->kind != *kind) {
-      return report(item[2].location,
+      return report(item.parent().location,
                     fmt::format("a {} cannot inherit from the {} `{}`", name_of(*kind),
                                 name_of(parent->rule->kind), parent->rule->name));
     }
-    return instantiate({*kind, name, name, item[1].location}, parent, item[3], file);
+    return instantiate({*kind, name, name, item.name().location}, parent, item.body(), file);
   });
 }
 
@@ -43,14 +45,15 @@ NodeId Lowering::root_rule(Kind kind) {
   return once({nullptr, root.item}, name_of(kind), {}, [&] {
     const std::string name(name_of(kind));
     const Syntax& item = *root.item;
-    const std::optional<Kind> base = find_kind(item[2].text());
-    const Instance* parent = base ? instance_of(root_rule(*base), item[2]) : nullptr;
-    return instantiate({kind, name, name, item[1].location}, parent, item[3], {root.module});
+    const std::optional<Kind> base = find_kind(item.parent().text());
+    const Instance* parent = base ? instance_of(root_rule(*base), item.parent()) : nullptr;
+    return instantiate({kind, name, name, item.name().location}, parent, item.body(),
+                       {root.module});
   });
 }
 
 NodeId Lowering::nested_rule(const Syntax& syntax, const Scope& scope) {
-  const Syntax& head = syntax[0];
+  const Syntax& head = syntax.parent();
   std::optional<Kind> kind = find_kind(head.text());
   if (kind && generation_of_kind(head.text()) > 0 && !head.location.source->shipped) {
     const std::optional<NodeId> users = find_value(head, scope, Skip::built_ins);
@@ -64,7 +67,7 @@ NodeId Lowering::nested_rule(const Syntax& syntax, const Scope& scope) {
   const Instance* parent = instance_of(kind ? root_rule(*kind) : apart(head, scope), head);
   if (parent == nullptr) return invalid;
   for (const Instance* around = binding_.self; around != nullptr; around = around->creator) {
-    if (around->top->body == &syntax[1])
+    if (around->top->body == &syntax.body())
       return report(head.location, "this rule would contain itself for ever");
   }
 
@@ -72,15 +75,15 @@ NodeId Lowering::nested_rule(const Syntax& syntax, const Scope& scope) {
   std::string identity =
       fmt::format("{}.{}:{}", binding_.self != nullptr ? binding_.self->rule->identity : "",
                   binding_.name, base.name);
-  // Twins in one property are told apart by their order. Scatters need not be: their spots are
-  // keyed by species, so one can be added anywhere in a list.
+  // Rules with the same parent in one property are numbered, so that their random values differ.
+  // Scatters are not: they are seeded by species, so adding one to a list leaves the rest in place.
   if (const int twins = identity_counts_[identity]++; twins > 0 && base.kind != Kind::scatter) {
     identity += fmt::format("#{}", twins);
   }
   const bool is_users = !head.location.source->shipped || binding_.self == nullptr;
   const Location location = is_users ? head.location : binding_.self->rule->location;
   const NodeId node =
-      instantiate({base.kind, base.name, identity, location}, parent, syntax[1], scope);
+      instantiate({base.kind, base.name, identity, location}, parent, syntax.body(), scope);
   instances_.back().creator = binding_.self;
   return node;
 }
@@ -130,24 +133,24 @@ void Lowering::fill(Layer& layer, const Rule& rule) {
   for (const Syntax& item : layer.body->children) {
     count_step(item.location);
     if (item.tag == Tag::broken) continue;
-    const std::string_view name = item[0].text();
-    declare(item.tag == Tag::function ? layer.functions : taken, item[0], item, clashes);
+    const std::string_view name = item.name().text();
+    declare(item.tag == Tag::function ? layer.functions : taken, item.name(), item, clashes);
     if (item.tag == Tag::let) layer.lets.emplace(name, &item);
     if (item.tag == Tag::param) add_param(layer, rule, item);
   }
   for (Diagnostic& clash : clashes) report(std::move(clash));
 
   for (const Syntax& item : layer.body->children) {
-    if (item.tag == Tag::property) assign(layer, rule, item[0], item[1]);
+    if (item.tag == Tag::property) assign(layer, rule, item.name(), item.value());
   }
   for (auto [next, end] = settings_by_body_.equal_range(layer.body); next != end; ++next) {
     const Syntax& setting = *next->second;
-    assign(layer, rule, setting[0][1], setting[1]);
+    assign(layer, rule, setting.name().name(), setting.value());
   }
 }
 
 void Lowering::add_param(Layer& layer, const Rule& rule, const Syntax& param) {
-  const std::string_view name = param[0].text();
+  const std::string_view name = param.name().text();
   const bool is_shipped = param.location.source->shipped;
   const Declaration declaration{&param, &layer, &layer,
                                 is_shipped ? generation_of_property(rule.name, name) : 0};
@@ -156,11 +159,11 @@ void Lowering::add_param(Layer& layer, const Rule& rule, const Syntax& param) {
   if (!is_new && earlier.generation > declaration.generation) {
     layer.hidden.push_back(std::exchange(earlier, declaration));
   } else if (earlier.layer != &layer) {
-    report(param[0].location, fmt::format("`{}` already has a property `{}`", rule.name, name),
+    report(param.name().location, fmt::format("`{}` already has a property `{}`", rule.name, name),
            fmt::format("to set it, write `{} = ...` without `param`", name));
     earlier.setter = &layer;
   }
-  layer.values[name] = &param[2];
+  layer.values[name] = &param.value();
 }
 
 void Lowering::assign(Layer& layer, const Rule& rule, const Syntax& name, const Syntax& value) {
@@ -208,7 +211,7 @@ void Lowering::list_presets(Instance& network) {
   std::map<std::string, std::pair<Generation, Export>> roads;
   const auto add = [&](const Module& module, const std::string& prefix) {
     for (const auto& [name, item] : module.rules) {
-      if ((*item)[0].text() != "road") continue;
+      if (item->kind().text() != "road") continue;
       const std::pair road(module.source().shipped ? generation_of_preset(name) : 0,
                            Export{item, &module});
       auto& known = roads.emplace(prefix + std::string(name), road).first->second;

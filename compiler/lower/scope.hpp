@@ -23,8 +23,8 @@ struct AddressHash {
 /// The node of each piece of syntax that has been lowered.
 using Finished = tsl::robin_map<const Syntax*, NodeId, AddressHash>;
 
-/// A rule being specialised. Its layers' expressions are all read with it as their own rule, which
-/// is what makes binding late.
+/// A rule being specialised. Inherited expressions are lowered again for it, so that they see the
+/// properties that it overrides (late binding).
 struct Instance {
   Rule* rule;
   const Layer* top;
@@ -51,10 +51,10 @@ struct Scope {
 struct Declaration {
   const Syntax* param;
   const Layer* layer;
-  const Layer* setter = layer;  ///< The last that gives it a value.
+  const Layer* setter = layer;  ///< The most derived layer that gives it a value.
   Generation generation = 0;
 
-  [[nodiscard]] std::string_view name() const { return (*param)[0].text(); }
+  [[nodiscard]] std::string_view name() const { return param->name().text(); }
 };
 
 /// One `{ }` in a chain of inheritance. Children share their parents' layers.
@@ -94,8 +94,8 @@ struct Named {
   const Instance* self = nullptr;  ///< For a `param`: the rule that has it.
 };
 
-/// The functions, or else the values, that can be named in a scope, but for its locals. A name's
-/// first entry is the one that it means.
+/// The functions, or else the values, that can be named in a scope, except its locals. If a name is
+/// listed twice, the first entry shadows the second.
 std::vector<Named> named_in(const Scope& scope, const Modules& modules, bool functions);
 
 }  // namespace wayside

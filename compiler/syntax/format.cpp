@@ -12,7 +12,7 @@ constexpr std::string_view punctuation = "()[]{},:=.";
 
 struct Token {
   std::string_view text;
-  Tag owner;           ///< What it is, or for a keyword or a mark what it is in.
+  Tag owner;           ///< A leaf's own tag; for a keyword or punctuation, that of its node.
   std::size_t anchor;  ///< The token from whose line it is indented, if it starts a line.
   int indent;          ///< By how much.
   int breaks;          ///< Line ends before it.
@@ -41,7 +41,8 @@ class Scanner {
     int indent;
   };
 
-  /// `first` is the place of the node's first token. The others hang from `head`, if given.
+  /// Adds a node's tokens. The first is indented as `first` says. The others are indented from the
+  /// token `head`, or from the first if `head` is 0.
   void add(const Syntax& node, Place first, std::size_t head) {
     if (node.tag >= Tag::name && node.tag <= Tag::type) {
       tokens.push_back(
@@ -77,7 +78,8 @@ class Scanner {
     while (next_ < end) scan_one(owner, place, rest);
   }
 
-  /// Takes a space, a comment, a mark or a keyword. What follows a bracket hangs from that.
+  /// Reads a space, a comment, punctuation or a keyword. An opening bracket becomes the anchor of
+  /// the `rest` of the node.
   void scan_one(Tag owner, Place place, Place* rest) {
     const std::string_view ahead = text_.substr(next_);
     if (spaces.find(ahead[0]) != std::string_view::npos || ahead.starts_with(hard_space)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -7,9 +8,9 @@
 
 namespace wayside {
 
-/// What a piece of syntax is, and in the comments its children.
+/// What a node of the syntax tree is. The words in each example name its children.
 enum class Tag : std::uint8_t {
-  missing,  ///< Stands for a child that was left out.
+  missing,  ///< Stands for an optional child that was left out.
   broken,   ///< Stands for text that could not be read. The mistake is already reported.
   name,
   symbol,
@@ -18,39 +19,88 @@ enum class Tag : std::uint8_t {
   colour,
   keyword,
   type,
-  file,           ///< items
-  import,         ///< string, alias
-  rule,           ///< kind, name, parent, body
-  body,           ///< items
-  property,       ///< name, value
-  param,          ///< name, type, value, bounds
-  let,            ///< name, value
-  function,       ///< name, parameters, value
-  parameters,     ///< named: name and default
-  named,          ///< name, value
-  group,          ///< value in parentheses
-  list,           ///< values
-  comprehension,  ///< clauses, then the value
-  for_clause,     ///< name, list
-  if_clause,      ///< condition
-  choice,         ///< condition, then, else
-  unary,          ///< symbol, value
-  binary,         ///< left, symbol, right
-  call,           ///< function, then values and named
-  member,         ///< value, name
-  index,          ///< list, index
-  nested_rule,    ///< parent, body
+  file,           ///< Its children are its items.
+  import,         ///< `import path as alias`
+  rule,           ///< `kind name : parent body`
+  body,           ///< `{ }`. Its children are its items.
+  property,       ///< `name = value`
+  param,          ///< `param name: type = value in bounds`
+  let,            ///< `let name = value`
+  function,       ///< `fn name(parameters) = value`
+  parameters,     ///< Its children are `named`, with their defaults as values.
+  named,          ///< `name: value` in a call; `name = value` as a parameter or a setting
+  group,          ///< `(value)`
+  list,           ///< Its children are its values.
+  comprehension,  ///< Its children are its clauses, and then the value of each item.
+  for_clause,     ///< `for name in value`
+  if_clause,      ///< `if condition`
+  choice,         ///< `if condition then if_true else if_false`
+  unary,          ///< `symbol value`
+  binary,         ///< `left symbol right`
+  call,           ///< `callee(arguments)`
+  member,         ///< `base.name`
+  index,          ///< `base[index]`
+  nested_rule,    ///< `parent body`
 };
 
+/// A node of the syntax tree. Its children go by the names that `Tag` shows, as in
+/// `param.bounds()`. To ask for one that its tag does not have throws `std::out_of_range`.
 struct Syntax {
+  enum class Field : std::uint8_t {
+    alias,
+    base,
+    body,
+    bounds,
+    callee,
+    condition,
+    if_false,
+    if_true,
+    index,
+    kind,
+    left,
+    name,
+    parameters,
+    parent,
+    path,
+    right,
+    symbol,
+    type,
+    value,
+  };
+
   Tag tag = Tag::missing;
   Location location;
-  std::vector<Syntax> children = {};
-  int height = 0;
+  std::vector<Syntax> children = {};  ///< In the order of the text.
+  int height = 0;                     ///< Levels of nodes beneath it.
 
   [[nodiscard]] std::string_view text() const { return location.text(); }
   [[nodiscard]] bool is_given() const { return tag != Tag::missing; }
-  const Syntax& operator[](std::size_t child) const { return children[child]; }
+
+  [[nodiscard]] const Syntax& alias() const { return child(Field::alias); }
+  [[nodiscard]] const Syntax& base() const { return child(Field::base); }
+  [[nodiscard]] const Syntax& body() const { return child(Field::body); }
+  [[nodiscard]] const Syntax& bounds() const { return child(Field::bounds); }
+  [[nodiscard]] const Syntax& callee() const { return child(Field::callee); }
+  [[nodiscard]] const Syntax& condition() const { return child(Field::condition); }
+  [[nodiscard]] const Syntax& if_false() const { return child(Field::if_false); }
+  [[nodiscard]] const Syntax& if_true() const { return child(Field::if_true); }
+  [[nodiscard]] const Syntax& index() const { return child(Field::index); }
+  [[nodiscard]] const Syntax& kind() const { return child(Field::kind); }
+  [[nodiscard]] const Syntax& left() const { return child(Field::left); }
+  [[nodiscard]] const Syntax& name() const { return child(Field::name); }
+  [[nodiscard]] const Syntax& parameters() const { return child(Field::parameters); }
+  [[nodiscard]] const Syntax& parent() const { return child(Field::parent); }
+  [[nodiscard]] const Syntax& path() const { return child(Field::path); }
+  [[nodiscard]] const Syntax& right() const { return child(Field::right); }
+  [[nodiscard]] const Syntax& symbol() const { return child(Field::symbol); }
+  [[nodiscard]] const Syntax& type() const { return child(Field::type); }
+  [[nodiscard]] const Syntax& value() const { return child(Field::value); }
+
+  /// Of a call. Each is a value, or is `named`.
+  [[nodiscard]] std::span<const Syntax> arguments() const { return std::span(children).subspan(1); }
+
+ private:
+  [[nodiscard]] const Syntax& child(Field field) const;
 };
 
 struct Tree {
