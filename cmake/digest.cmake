@@ -1,5 +1,5 @@
 # Writes OUTPUT, a C++ file with a hash of the code under ROOT.
-file(GLOB_RECURSE names ${ROOT}/runtime/*pp ${ROOT}/compiler/lower/*pp)
+file(GLOB_RECURSE names ${ROOT}/runtime/*pp ${ROOT}/compiler/lower/*pp ${ROOT}/stdlib/kinds/*)
 set(hashes "")
 foreach(name IN LISTS names)
   file(MD5 ${name} hash)

@@ -7,7 +7,9 @@ list(FILTER layers EXCLUDE REGEX cli)
 install(TARGETS ${layers} EXPORT wayside-libraries
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/wayside
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayside)
-install(DIRECTORY runtime DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayside FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY runtime ${PROJECT_BINARY_DIR}/generated/schema/runtime
+  ${PROJECT_BINARY_DIR}/generated/graph/runtime
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayside FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY compiler/syntax compiler/lower
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wayside/compiler FILES_MATCHING PATTERN *.hpp)
 install(EXPORT wayside-program NAMESPACE wayside:: DESTINATION ${package_folder})

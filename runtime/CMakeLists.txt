@@ -1,5 +1,17 @@
 wayside_layer(runtime/schema)
 wayside_layer(runtime/graph USES wayside_schema)
+
+# Headers made from stdlib/kinds/. They are written while configuring, so no target waits for them.
+set(kinds ${PROJECT_SOURCE_DIR}/stdlib/kinds)
+set(generator ${PROJECT_SOURCE_DIR}/cmake/kinds.cmake)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(GLOB declarations CONFIGURE_DEPENDS ${kinds}/* ${PROJECT_SOURCE_DIR}/cmake/kinds/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${declarations} ${generator})
+execute_process(COMMAND ${CMAKE_COMMAND} -DKINDS=${kinds} -DOUTPUT=${generated} -P ${generator}
+  COMMAND_ERROR_IS_FATAL ANY)
+target_include_directories(wayside_schema PUBLIC $<BUILD_INTERFACE:${generated}/schema>)
+target_include_directories(wayside_graph PUBLIC $<BUILD_INTERFACE:${generated}/graph>)
+
 wayside_layer(runtime/geometry USES Eigen3::Eigen PRIVATE wayside_found::polyclipping TBB::tbb)
 target_include_directories(wayside_geometry SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
@@ -31,7 +43,7 @@ file(GLOB_RECURSE code CONFIGURE_DEPENDS *pp ${PROJECT_SOURCE_DIR}/compiler/lowe
 set(digest ${PROJECT_SOURCE_DIR}/cmake/digest.cmake)
 add_custom_command(OUTPUT version.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=version.cpp -P ${digest}
-  DEPENDS ${code} ${digest}
+  DEPENDS ${code} ${declarations} ${digest}
   VERBATIM)
 target_sources(wayside_bind PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 

@@ -30,7 +30,7 @@ std::string param_table(const Syntax& rule, const Module& module) {
 }
 
 std::string kinds(const Modules& modules) {
-  std::string page = "\n## Kinds\n\nWhere no type is given, it is that of the default.\n";
+  std::string page = "\n## Kinds\n";
   for (const std::string_view name : kind_names) {
     const auto [item, module] = modules.kind(name);
     page += fmt::format("\n### {}\n\n{}\n{}", name, module->tree.doc_of(*item),
@@ -96,7 +96,8 @@ ExitStatus run_reference(const Streams& streams) {
                  "the compiler checks against.\n"
               << kinds(modules) << contexts() << operators()
               << "\n## Shipped files\n\n`stdlib/` is always in scope. A file of `rules/` is "
-                 "imported by its name, as in `import \"roads\"`.\n";
+                 "imported by its name, as in `import \"roads\"`. Where no type is given, it is "
+                 "that of the default.\n";
   for (const Module* module : modules.all_shipped()) streams.out << library(*module);
   return streams.out.flush() ? succeeded : bad_input;
 }

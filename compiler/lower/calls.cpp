@@ -131,9 +131,9 @@ NodeId Lowering::random_key(const Location& at) {
   };
   const InputSet supplied = binding_.self != nullptr
                                 ? supplied_inputs(binding_.self->rule->kind, binding_.property)
-                                : set_of(Input::seed);
+                                : InputSet{Input::seed};
   for (const Input input : {Input::seed, Input::thing, Input::place}) {
-    if ((supplied & set_of(input)) != 0) mix_in(graph_.input(input));
+    if (supplied.contains(input)) mix_in(graph_.input(input));
   }
   for (const LoopId loop : binding_.loops)
     mix_in(graph_.add({.form = Form::turn, .type = key_type, .loop = loop}));

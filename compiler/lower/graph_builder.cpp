@@ -77,7 +77,7 @@ NodeId GraphBuilder::input(Input input) {
   return add({.form = Form::input,
               .type = parse_type(declaration_of(input).type).value(),
               .input = input,
-              .inputs = set_of(input)});
+              .inputs = {input}});
 }
 
 NodeId GraphBuilder::call(const Operator& op, std::vector<NodeId> arguments, const Type& type,

@@ -17,7 +17,7 @@ NodeId Lowering::name(const Syntax& name, const Scope& scope) {
     if (const auto found = find_value(name, scope, Skip::own_rule)) return *found;
   }
   if (const auto found = find_value(name, scope)) return *found;
-  if (fields_of(name.text()) != 0) return graph_.text(name.text(), nullptr, Base::context);
+  if (is_context(name.text())) return graph_.text(name.text(), nullptr, Base::context);
   if (!graph_.overloads(name.text()).empty() ||
       find_export(name.text(), name.location, *scope.module, &Module::functions).item != nullptr) {
     return report(name.location, fmt::format("`{}` is a function, not a value", name.text()),

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <bit>
 #include <utility>
 
 #include "compiler/lower/lowering.hpp"
@@ -101,9 +100,9 @@ NodeId Lowering::constrain(NodeId value, Instance& self, const Declaration& decl
 
 NodeId Lowering::check_inputs(NodeId value, const Rule& rule, std::string_view name,
                               const Location& at) {
-  const InputSet lacking = graph_[value].inputs & ~supplied_inputs(rule.kind, name);
-  if (lacking == 0) return value;
-  const auto input = static_cast<Input>(std::bit_width(lacking) - 1);
+  const InputSet lacking = graph_[value].inputs.without(supplied_inputs(rule.kind, name));
+  if (lacking.empty()) return value;
+  const Input input = lacking.members().back();
   const std::string property = fmt::format("a {}'s `{}`", name_of(rule.kind), name);
   if (input == Input::thing || input == Input::place) {
     return report(
@@ -132,16 +131,15 @@ NodeId Lowering::inherited(const Syntax& name, const Scope& scope) {
 }
 
 NodeId Lowering::rule_member(NodeId rule, const Syntax& name) {
-  const KindSet kinds = graph_.type(rule).kinds;
+  const std::vector<Kind> kinds = graph_.type(rule).kinds.members();
   const Rule* known =
       graph_[rule].form == Form::constant ? graph_[rule].value.as<const Rule*>() : nullptr;
-  if (known == nullptr && !std::has_single_bit(kinds)) {
+  if (known == nullptr && kinds.size() != 1) {
     return report(name.location, "these rules are of different kinds, and share no properties");
   }
   // If the rule is chosen while building, only its kind's properties are sure to exist.
   const bool is_known = known != nullptr;
-  if (!is_known)
-    known = graph_[root_rule(static_cast<Kind>(std::countr_zero(kinds)))].value.as<const Rule*>();
+  if (!is_known) known = graph_[root_rule(kinds.front())].value.as<const Rule*>();
   Instance& instance = *instance_by_rule_.at(known);
   const auto declared = instance.top->declarations.find(name.text());
   if (declared == instance.top->declarations.end()) {

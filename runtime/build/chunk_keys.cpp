@@ -159,8 +159,8 @@ std::vector<Horizon> horizons_of(const Job& job, const Site& site, const Network
   const bool measures_to_roads = std::ranges::any_of(site.scatters, [&](const Rule* scatter) {
     Arena arena;
     const Kernel kernel = job.kernel(arena);
-    return kernel.reads(*scatter, "density", set_of(Input::ground_road_distance)) ||
-           kernel.reads(*scatter, "scale", set_of(Input::ground_road_distance));
+    return kernel.reads(ScatterRule(*scatter).density(), Input::ground_road_distance) ||
+           kernel.reads(ScatterRule(*scatter).scale(), Input::ground_road_distance);
   });
   const double influence =
       Earthworks::longest_bank + 20 + 4 * coarsest + (coarsest > finest ? 12 * finest : 0);

@@ -40,8 +40,8 @@ class Scatter::Planter {
     std::ranges::transform(spots_, samples_.begin(),
                            [&](const Spot& spot) { return tile_.sample(spot.position); });
     const auto bind_if_read = [&](Input input, const auto& value_of_row) {
-      if (kernel.reads(rule, "density", set_of(input)) ||
-          kernel.reads(rule, "scale", set_of(input)))
+      if (kernel.reads(ScatterRule(rule).density(), input) ||
+          kernel.reads(ScatterRule(rule).scale(), input))
         kernel.bind_rows(input, value_of_row);
     };
     bind_if_read(Input::place, [&](std::size_t i) { return spots_[i].key; });

@@ -14,18 +14,18 @@ struct Kernel::RowSet {
 
   // A selection.
   RowSet* whole = nullptr;
-  Rows rows_in_whole = {};
+  RowNumbers rows_in_whole = {};
 
   // The turns of a loop.
   LoopId loop = 0;
   RowSet* around = nullptr;
-  Rows rows_around = {};
+  RowNumbers rows_around = {};
   Column items = {};
   Column turns = {};
 
   // In a loop: the rows outside it that these rows come from, found when first needed.
   RowSet* outer = nullptr;
-  Rows rows_in_outer = {};
+  RowNumbers rows_in_outer = {};
 
   RowSet& base() { return whole != nullptr ? *whole : *this; }
   [[nodiscard]] std::uint32_t row_in_base(std::size_t row) const {
@@ -40,16 +40,12 @@ Kernel::Kernel(const Program& program, Workspace workspace, std::uint64_t seed, 
 
 void Kernel::bind_column(Input input, Column column) {
   inputs_[static_cast<std::size_t>(input)] = column;
-  if (!column.is_uniform()) varying_ |= set_of(input);
+  if (!column.is_uniform()) varying_.insert(input);
 }
 
-bool Kernel::reads(const Rule& rule, std::string_view property, InputSet inputs) const {
-  return (program_.nodes[rule.property(property).node].inputs & inputs) != 0;
-}
-
-Column Kernel::column(const Rule& rule, std::string_view property) {
+Column Kernel::column(const Rule& rule, const Property& property) {
   if (rows_ == 0) return {};
-  return blaming(rule.location, [&] { return evaluate(rule.property(property).node, *root_); });
+  return blaming(rule.location, [&] { return evaluate(property.node, *root_); });
 }
 
 Kernel::RowSet& Kernel::new_row_set(std::size_t rows) {
@@ -58,7 +54,7 @@ Kernel::RowSet& Kernel::new_row_set(std::size_t rows) {
       RowSet{rows, std::pmr::unordered_map<NodeId, Column>(&arena())};
 }
 
-Kernel::RowSet& Kernel::select(RowSet& set, Rows rows) {
+Kernel::RowSet& Kernel::select(RowSet& set, RowNumbers rows) {
   if (rows.size() == set.rows) return set;
   const auto in_base = arena().array<std::uint32_t>(rows.size());
   std::ranges::transform(rows, in_base.begin(), [&](auto row) { return set.row_in_base(row); });
@@ -82,7 +78,7 @@ void Kernel::find_outer_rows(RowSet& set) {
   set.rows_in_outer = in_outer;
 }
 
-Column Kernel::gather(Column column, Rows rows) {
+Column Kernel::gather(Column column, RowNumbers rows) {
   if (column.is_uniform()) return column;
   const auto values = arena().array<Value>(rows.size());
   std::ranges::transform(rows, values.begin(), [&](auto row) { return column[row]; });
@@ -138,7 +134,7 @@ Column Kernel::dispatch(Column keys, RowSet& set, const NodeOfKey& node_of_key) 
 Column Kernel::compute(const Node& node, RowSet& set) {
   switch (node.form) {
     case Form::input:
-      read_ |= set_of(node.input);
+      read_.insert(node.input);
       return inputs_[static_cast<std::size_t>(node.input)];
     case Form::item: return set.items;
     case Form::turn: return set.turns;
@@ -147,7 +143,7 @@ Column Kernel::compute(const Node& node, RowSet& set) {
                       [&](Value holds) { return node.arguments[holds.as<bool>() ? 1 : 2]; });
     case Form::property: return property(node, set);
     case Form::loop:
-      if (node.loops.empty() && (node.inputs & varying_) == 0) {
+      if (node.loops.empty() && !node.inputs.intersects(varying_)) {
         const std::array<std::uint32_t, 1> any_row = {0};
         return Column::uniform(arena().make(loop(node, select(set, any_row))[0]));
       }

@@ -37,7 +37,7 @@ struct Node {
   std::vector<NodeId> folded = {};  ///< Of a constant that `op` gave: the arguments that it had.
 
   // What its value depends on, directly or not.
-  InputSet inputs = 0;
+  InputSet inputs = {};
   std::vector<LoopId> loops = {};
 };
 
@@ -51,7 +51,7 @@ struct Property {
 struct Rule {
   Kind kind = Kind::world;
   std::string name;      ///< For a rule with none, that of its nearest named parent, or its kind.
-  std::string identity;  ///< What its draws are keyed by.
+  std::string identity;  ///< Seeds its random numbers.
   Location location;
   std::vector<Property> properties = {};
   std::vector<Property> hidden = {};  ///< Built-in ones whose names the user's `param`s have taken.

@@ -10,44 +10,21 @@ std::optional<Input> find_input(std::string_view name) {
   return static_cast<Input>(found - input_declarations.begin());
 }
 
-namespace {
-
-constexpr InputSet way = fields_of("way");
-constexpr InputSet span = fields_of("span");
-
-}  // namespace
+bool is_context(std::string_view name) {
+  return std::ranges::any_of(input_declarations, [&](const InputDeclaration& input) {
+    return input.name.starts_with(name) && input.name.substr(name.size()).starts_with('.');
+  });
+}
 
 InputSet supplied_inputs(Kind kind, std::string_view property) {
-  const InputSet once = set_of(Input::seed);
-  const InputSet each_thing = once | set_of(Input::thing);
-  const InputSet each_place = each_thing | set_of(Input::place);
-
-  switch (kind) {
-    case Kind::terrain:
-      if (property != "height") return once;
-      return once | set_of(Input::ground_east) | set_of(Input::ground_north);
-    case Kind::material:
-      return property == "shade" || property == "relief" ? once | fields_of("texel") : once;
-    case Kind::road:
-      if (property == "bridge" || property == "junction_bridge") return each_place | way | span;
-      if (property == "along") return each_place | way | fields_of("stretch");
-      if (property == "at_junctions") return each_place | way | fields_of("arm");
-      return each_thing | way;
-    case Kind::marking: return each_thing | way;
-    case Kind::bridge: return property.starts_with("specimen_") ? once : each_place | way | span;
-    case Kind::mask: return property == "amount" ? each_thing | fields_of("petal") : each_thing;
-    case Kind::whorl:
-    case Kind::leaves:
-    case Kind::spike:
-    case Kind::umbel:
-    case Kind::flower:
-    case Kind::core:
-    case Kind::stem: return each_thing;
-    case Kind::scatter:
-      if (property != "density" && property != "scale") return once;
-      return once | set_of(Input::place) | fields_of("ground");
-    default: return once;
+  InputSet inputs;
+  // A kind's own row comes before those of its properties, which replace it.
+  for (const Supply& supply : supplies) {
+    if (supply.kind == kind && (supply.property.empty() || supply.property == property))
+      inputs = supply.inputs;
   }
+  inputs.insert(Input::seed);
+  return inputs;
 }
 
 }  // namespace wayside

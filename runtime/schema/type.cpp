@@ -32,7 +32,7 @@ constexpr std::array<NamedType, 23> named_types = {{
     {"section", "section", {Base::section}},
     {"mesh", "mesh", {Base::mesh}},
     {"part", "part", {Base::part}},
-    {"rule", "rule", {.base = Base::rule, .kinds = ~KindSet{0}}},
+    {"rule", "rule", {.base = Base::rule, .kinds = KindSet::all()}},
     {"<key>", "draw", {Base::random_key}},
     {"<any>", "value", {Base::any}},
     {"<number>", "number", {Base::any_number}},
@@ -56,9 +56,7 @@ std::string noun(const Type& type) {
   if (named != named_types.end()) return std::string(named->noun);
   if (type.base == Base::rule) {
     std::vector<std::string_view> kinds;
-    for (std::size_t i = 0; i < kind_names.size(); ++i) {
-      if ((type.kinds & set_of(static_cast<Kind>(i))) != 0) kinds.push_back(kind_names[i]);
-    }
+    for (const Kind kind : type.kinds.members()) kinds.push_back(name_of(kind));
     return fmt::format("{} rule", fmt::join(kinds, " or "));
   }
   if (type.base == Base::context) return "context";
@@ -87,7 +85,7 @@ std::optional<Type> parse_type(std::string_view text) {
     bar = text.find('|');
     const std::optional<Kind> kind = find_kind(trimmed(text.substr(0, bar)));
     if (!kind) return std::nullopt;
-    rules.kinds |= set_of(*kind);
+    rules.kinds.insert(*kind);
   }
   return rules;
 }

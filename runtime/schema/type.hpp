@@ -37,7 +37,7 @@ struct Type {
   Dimension dimension = {};  ///< Of a number or a range.
   int depth = 0;             ///< How many lists are around it.
   bool optional = false;     ///< The whole may be `none`.
-  KindSet kinds = 0;         ///< Of a rule.
+  KindSet kinds = {};        ///< Of a rule.
 
   bool operator==(const Type&) const = default;
 
@@ -49,7 +49,7 @@ struct Type {
   [[nodiscard]] Type required() const { return {base, dimension, depth, false, kinds}; }
 };
 
-inline Type rule_type(Kind kind) { return {.base = Base::rule, .kinds = set_of(kind)}; }
+inline Type rule_type(Kind kind) { return {.base = Base::rule, .kinds = {kind}}; }
 
 /// Reads `length`, `[whole]`, `terrain?` or `[route | network]`.
 std::optional<Type> parse_type(std::string_view text);

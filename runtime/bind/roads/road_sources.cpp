@@ -32,7 +32,7 @@ Preset RoadSources::values_of(const Rule& preset, const DrawnRoad& road) {
   bind_road(kernel, road);
   Preset values = read_preset(kernel, preset, road.width, job_.materials);
   values.one_way = road.is_one_way.value_or(values.one_way);
-  if ((kernel.inputs_read() & set_of(Input::thing)) == 0) fixed_.emplace(key, values);
+  if (!kernel.inputs_read().contains(Input::thing)) fixed_.emplace(key, values);
   return values;
 }
 
