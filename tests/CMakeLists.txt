@@ -28,3 +28,5 @@ target_link_libraries(wayside_tests PRIVATE wayside_test_support GTest::gtest_ma
 # The tests' own code need not be fast, and compiles in half the time like this.
 target_compile_options(wayside_tests PRIVATE -O1)
 gtest_discover_tests(wayside_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+set_property(SOURCE runtime/typed_rules_test.cpp PROPERTY COMPILE_DEFINITIONS
+  WAYSIDE_CMAKE="${CMAKE_COMMAND}" WAYSIDE_COMPILER="${CMAKE_CXX_COMPILER}")

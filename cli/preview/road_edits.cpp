@@ -6,6 +6,7 @@
 #include "runtime/formats/files/files.hpp"
 #include "runtime/formats/files/located_json.hpp"
 #include "runtime/formats/vector/road_file.hpp"
+#include "runtime/graph/rules.hpp"
 
 namespace wayside::preview {
 namespace {
@@ -17,12 +18,13 @@ std::map<std::string, const Rule*> road_files_of(const Program& program) {
   for (const Rule& rule : program.rules) {
     if ((rule.kind != Kind::network && rule.kind != Kind::streets) || rule.properties.empty())
       continue;
-    const Node& name =
-        program.nodes[rule.property(rule.kind == Kind::network ? "source" : "edits").node];
+    const auto file =
+        rule.kind == Kind::network ? NetworkRule(rule).source() : StreetsRule(rule).edits();
+    const Node& name = program.nodes[file.property->node];
     if (name.form != Form::constant || name.value.is_none() ||
         !name.value.as<Text>().is_permitted_file() || is_osm_file(name.value.as<Text>().file()))
       continue;
-    if (rule.kind == Kind::streets || !rule.sets("crs"))
+    if (rule.kind == Kind::streets || !NetworkRule(rule).crs().is_set())
       files.emplace(name.value.as<Text>().file(), &rule);
   }
   return files;

@@ -10,8 +10,8 @@ namespace wayside {
 namespace {
 
 /// A formula's value at each pixel of a tile, from the top row.
-std::vector<double> sample_tile(const Program& program, std::uint64_t seed, const Rule& rule,
-                                std::string_view property, std::size_t side) {
+std::vector<double> sample_tile(const Program& program, std::uint64_t seed,
+                                Formula<std::optional<double>> formula, std::size_t side) {
   std::vector<double> values(side * side);
   std::vector<std::exception_ptr> failures(side);
   const auto middle = [&](std::size_t pixel) {
@@ -23,9 +23,8 @@ std::vector<double> sample_tile(const Program& program, std::uint64_t seed, cons
       Kernel kernel(program, {arena}, seed, side);
       kernel.bind_rows(Input::texel_u, middle);
       kernel.bind(Input::texel_v, middle(row));
-      const Column column = kernel.column(rule, property);
-      for (std::size_t i = 0; i < side; ++i)
-        values[row * side + i] = column[i].is_none() ? 0 : column[i].number();
+      const Rows column = kernel.column(formula);
+      for (std::size_t i = 0; i < side; ++i) values[row * side + i] = column[i].value_or(0);
     } catch (const Error&) {
       failures[row] = std::current_exception();
     }
@@ -41,17 +40,17 @@ std::uint8_t to_byte(double fraction) {
 
 }  // namespace
 
-std::string bake_shade(const Program& program, std::uint64_t seed, const Rule& material,
+std::string bake_shade(const Program& program, std::uint64_t seed, MaterialRule material,
                        std::size_t side) {
   std::vector<std::uint8_t> pixels(side * side);
-  std::ranges::transform(sample_tile(program, seed, material, "shade", side), pixels.begin(),
+  std::ranges::transform(sample_tile(program, seed, material.shade(), side), pixels.begin(),
                          to_byte);
   return encode_png(pixels, static_cast<int>(side), 1);
 }
 
-std::string bake_relief(const Program& program, std::uint64_t seed, const Rule& material,
+std::string bake_relief(const Program& program, std::uint64_t seed, MaterialRule material,
                         std::size_t side, double tile) {
-  const std::vector<double> heights = sample_tile(program, seed, material, "relief", side);
+  const std::vector<double> heights = sample_tile(program, seed, material.relief(), side);
   const auto height = [&](std::size_t column, std::size_t row) {
     return heights[row % side * side + column % side];
   };

@@ -24,7 +24,7 @@ Materials::Materials(const Program& program, std::uint64_t seed, Sources& source
   for (const Rule& rule : program.rules) {
     if (rule.kind != Kind::material) continue;
     Entry& entry = entries_[&rule];
-    entry.rule = &rule;
+    entry.rule = MaterialRule(rule);
     by_material_[&entry] = &entry;
   }
 }
@@ -56,12 +56,11 @@ const Image& Materials::image(const std::filesystem::path& file) const {
   return images_.try_emplace(file, read_texture(file, sources_), file.string()).first->second;
 }
 
-std::string Materials::baked(const Rule& rule, std::string_view formula, Key size,
+std::string Materials::baked(const Property& formula, Key size,
                              const std::function<std::string()>& bake) const {
   if (cache_ == nullptr) return bake();
-  const Key key = Digest(source_digest(), seed_, size,
-                         RuleDigests(program_, sources_).of(rule.property(formula)))
-                      .key();
+  const Key key =
+      Digest(source_digest(), seed_, size, RuleDigests(program_, sources_).of(formula)).key();
   if (std::optional<std::string> found = cache_->find(key)) return std::move(*found);
   std::string png = bake();
   cache_->store(key, std::array<std::string_view, 1>{png});
@@ -69,32 +68,33 @@ std::string Materials::baked(const Rule& rule, std::string_view formula, Key siz
 }
 
 void Materials::evaluate(Entry& entry) const {
-  const Rule& rule = *entry.rule;
+  const MaterialRule rule = entry.rule;
   Arena arena;
   Kernel kernel(program_, {arena}, seed_);
-  entry.name = rule.name;
-  entry.colour = to_linear(kernel.get<Colour>(rule, "colour"));
-  entry.glow = to_linear(kernel.get<Colour>(rule, "glow"));
-  entry.roughness = kernel.get<double>(rule, "roughness");
-  entry.metallic = kernel.get<double>(rule, "metallic");
-  entry.double_sided = kernel.get<bool>(rule, "double_sided");
-  entry.tile = kernel.get<double>(rule, "tile");
-  const auto side = kernel.get<unsigned>(rule, "resolution");
+  entry.name = rule->name;
+  entry.colour = to_linear(kernel.get(rule.colour()));
+  entry.glow = to_linear(kernel.get(rule.glow()));
+  entry.roughness = kernel.get(rule.roughness());
+  entry.metallic = kernel.get(rule.metallic());
+  entry.double_sided = kernel.get(rule.double_sided());
+  entry.tile = kernel.get(rule.tile());
+  const auto side = static_cast<unsigned>(kernel.get(rule.resolution()));
 
-  // An image file comes before a formula.
-  const auto image = [&](std::string_view file, std::string_view formula,
+  // If a material has both an image file and a formula, the file is used.
+  const auto image = [&](Formula<const Text*> file, const Property& formula,
                          const auto& bake) -> std::optional<Texture> {
-    if (const auto* name = kernel.get<const Text*>(rule, file)) {
-      return blaming(rule.location_of(file), [&] { return read_texture(name->file(), sources_); });
+    if (const auto* name = kernel.get(file)) {
+      return blaming(file.location(), [&] { return read_texture(name->file(), sources_); });
     }
-    const Node& node = program_.nodes[rule.property(formula).node];
+    const Node& node = program_.nodes[formula.node];
     if (node.form == Form::constant && node.value.is_none()) return std::nullopt;
-    return make_texture(baked(rule, formula, Digest(side, entry.tile).key(), bake),
-                        rule.name + '_' + std::string(formula), rule.name);
+    return make_texture(baked(formula, Digest(side, entry.tile).key(), bake),
+                        rule->name + '_' + formula.name, rule->name);
   };
   auto& [texture, normal_map] = entry.images;
-  texture = image("texture", "shade", [&] { return bake_shade(program_, seed_, rule, side); });
-  normal_map = image("normal", "relief",
+  texture = image(rule.texture(), *rule.shade().property,
+                  [&] { return bake_shade(program_, seed_, rule, side); });
+  normal_map = image(rule.normal(), *rule.relief().property,
                      [&] { return bake_relief(program_, seed_, rule, side, entry.tile); });
   entry.colour_map.texture = texture ? &*texture : nullptr;
   entry.normal_map.texture = normal_map ? &*normal_map : nullptr;

@@ -9,7 +9,7 @@
 
 #include "runtime/formats/files/cache.hpp"
 #include "runtime/formats/raster/images.hpp"
-#include "runtime/graph/program.hpp"
+#include "runtime/graph/rules.hpp"
 
 namespace wayside {
 
@@ -19,7 +19,8 @@ class Materials {
   /// Baked textures are kept in the `cache`, if there is one.
   Materials(const Program& program, std::uint64_t seed, Sources& sources, Cache* cache);
 
-  /// It is blank until it is loaded, so that naming a material costs nothing.
+  /// Call `load` before reading the result. Until then it is only an address, which costs nothing.
+  [[nodiscard]] const Material* of(MaterialRule rule) const { return of(&*rule); }
   [[nodiscard]] const Material* of(const Rule* rule) const { return &entries_.at(rule); }
 
   /// Evaluates it, and reads or bakes its textures. A model's own material is ready as it is.
@@ -33,13 +34,13 @@ class Materials {
 
  private:
   struct Entry : Material {
-    const Rule* rule = nullptr;
+    MaterialRule rule;
     tbb::collaborative_once_flag loaded;
     std::array<std::optional<Texture>, 2> images;
   };
 
   void evaluate(Entry& entry) const;
-  std::string baked(const Rule& rule, std::string_view formula, Key size,
+  std::string baked(const Property& formula, Key size,
                     const std::function<std::string()>& bake) const;
 
   const Program& program_;

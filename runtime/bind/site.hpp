@@ -15,8 +15,8 @@ struct Site {
   std::optional<Land> land;
   MapFrame frame;  ///< Its `crs` is empty unless the map lies somewhere on the Earth.
   RoadSources roads;
-  std::vector<const Rule*> scatters;
-  const Rule* bridge = nullptr;  ///< If set, it carries every span.
+  std::vector<ScatterRule> scatters;
+  std::optional<BridgeRule> bridge;  ///< If set, it carries every span.
   bool has_town = false;
   std::vector<FieldMark> field_marks;
 };

@@ -45,7 +45,7 @@ class PartKeys {
     const std::vector<bool> asks = asks_for_stations(program);
     std::map<const Rule*, Key> on_ground;
     for (const Road& road : network.roads) {
-      const Rule& rule = site.roads.rule_of(road);
+      const Rule& rule = *site.roads.rule_of(road);
       const auto [entry, is_new] = on_ground.emplace(&rule, 0);
       if (is_new) entry->second = rules.without(rule, {"bridge", "junction_bridge"});
       styles_.push_back(Digest(rules.of(rule), road.start()).key());
@@ -138,14 +138,14 @@ void add_samples(const Heightfield& land, const Box2& area, Digest& digest) {
 }
 
 Key key_of_all(const Site& site, RuleDigests& rules) {
-  Digest digest(site.bridge != nullptr ? rules.of(*site.bridge) : 0);
+  Digest digest(site.bridge ? rules.of(**site.bridge) : 0);
   if (site.land) {
     const Heightfield& field = site.land->field;
     digest.add(site.land->rule->name, field.origin, field.cell, field.columns, field.rows);
     // What these give is in the samples, of which each chunk hashes its own.
     digest.add(rules.without(*site.land->rule, {"source", "tiles", "height"}));
   }
-  for (const Rule* scatter : site.scatters) digest.add(rules.of(*scatter));
+  for (const ScatterRule scatter : site.scatters) digest.add(rules.of(*scatter));
   for (const FieldMark& mark : site.field_marks)
     digest.add(mark.position, mark.axis, mark.label.rule, rules.of(*mark.paint));
   return digest.key();
@@ -156,11 +156,11 @@ Key key_of_all(const Site& site, RuleDigests& rules) {
 std::vector<Horizon> horizons_of(const Job& job, const Site& site, const Network& network,
                                  const NetworkIndex& index, std::span<const ChunkPlan> chunks,
                                  double coarsest, double finest) {
-  const bool measures_to_roads = std::ranges::any_of(site.scatters, [&](const Rule* scatter) {
+  const bool measures_to_roads = std::ranges::any_of(site.scatters, [&](const ScatterRule scatter) {
     Arena arena;
     const Kernel kernel = job.kernel(arena);
-    return kernel.reads(ScatterRule(*scatter).density(), Input::ground_road_distance) ||
-           kernel.reads(ScatterRule(*scatter).scale(), Input::ground_road_distance);
+    return kernel.reads(scatter.density(), Input::ground_road_distance) ||
+           kernel.reads(scatter.scale(), Input::ground_road_distance);
   });
   const double influence =
       Earthworks::longest_bank + 20 + 4 * coarsest + (coarsest > finest ? 12 * finest : 0);

@@ -49,7 +49,7 @@ ChunkMaker::ChunkMaker(const Job& job, const Site& site, const Network& network,
                   site.land ? site.land->tolerance : 0, pads_) {
   if (heightmap != nullptr && (refinement > 1 || &heightmap->unshaped() != &site.land->field))
     heightmaps_earthworks_.emplace(&heightmap->unshaped(), 1, site.land->tolerance, pads_);
-  for (const Rule* scatter : site.scatters)
+  for (const ScatterRule scatter : site.scatters)
     scatters_.push_back({job, *scatter, earthworks_.lattice().bounds(), scatters_});
 }
 

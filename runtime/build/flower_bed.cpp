@@ -17,7 +17,7 @@ double pitch_of(const Job& job, const Rule& species) {
   constexpr std::size_t first_few = 8;
   Arena arena;
   float radius = 0;
-  grow_variants(job, species, 0, first_few, arena,
+  grow_variants(job, FlowerRule(species), 0, first_few, arena,
                 [&](std::size_t /*variant*/, const Variant& variant) {
                   for (const LabelledMesh& part : variant.levels.front()) {
                     for (const Float3& at : part.mesh.positions)
@@ -49,7 +49,7 @@ void build_flower_bed(Job& job, const Rule& species) {
   writer.make([&](std::size_t chunk, Scratch& scratch) {
     const std::size_t first = chunk * flowers_per_chunk;
     scratch.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
-    grow_variants(job, species, job.options.first + first,
+    grow_variants(job, FlowerRule(species), job.options.first + first,
                   std::min(flowers_per_chunk, count - first), scratch.arena,
                   [&](std::size_t number, const Variant& variant) {
                     scratch.chunk.place(variant.add_to(scratch.chunk),

@@ -103,7 +103,7 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
   if (straight.from > 0) ends.push_back(slice(0, straight.from));
   if (straight.to < 1) ends.push_back(slice(straight.to, 1));
 
-  const Rule& road_rule = site_.roads.rule_of(road);
+  const Rule& road_rule = *site_.roads.rule_of(road);
   Kernel kernel = kernel_at(road, interval);
   kernel.bind(Input::span_path, path);
   kernel.bind(Input::span_length, path.length());
@@ -127,8 +127,8 @@ void Roadside::add_span(const Road& road, const Interval& interval, const Path& 
   kernel.bind(Input::span_paving, shape_of(paving, arena_));
 
   const Rule* style =
-      paved != nullptr && site_.bridge != nullptr
-          ? site_.bridge
+      paved != nullptr && site_.bridge
+          ? &**site_.bridge
           : kernel.get<const Rule*>(road_rule, paved != nullptr ? "bridge" : "junction_bridge");
 
   blaming(road_rule.location,
@@ -147,7 +147,7 @@ void Roadside::add_bridge(const Stretch& span) {
 }
 
 void Roadside::add_props(const Road& road, const Interval& interval) {
-  const Rule& rule = site_.roads.rule_of(road);
+  const Rule& rule = *site_.roads.rule_of(road);
   if (is_empty(job_, rule, "along")) return;
   const Path path = path_along(road, interval, arena_);
   Kernel kernel = kernel_at(road, interval);
@@ -172,7 +172,7 @@ void Roadside::add_props(const Road& road, const Interval& interval) {
 void Roadside::add_junction(const Junction& junction) {
   for (const Arm& arm : junction.arms) {
     const Road& road = network_.roads[arm.road];
-    const Rule& rule = site_.roads.rule_of(road);
+    const Rule& rule = *site_.roads.rule_of(road);
     if (junction.is_deck || is_empty(job_, rule, "at_junctions")) continue;
     const Interval interval = arm.approach(road, arm_length);
     const Path path = path_along(road, interval, arena_);

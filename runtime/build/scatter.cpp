@@ -140,7 +140,7 @@ Scatter::Scatter(const Job& job, const Rule& rule, const Box2& land,
       sowings_.push_back({key, weight, kernel.get<std::optional<double>>(rule, "clump").value_or(0),
                           kernel.get<double>(rule, "cover")});
       grow_variants(
-          job, flower, 0, variants_each_, arena,
+          job, FlowerRule(flower), 0, variants_each_, arena,
           [&](std::size_t /*number*/, const Variant& grown) { variants_.push_back(grown); });
     }
   }

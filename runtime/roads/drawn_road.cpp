@@ -19,7 +19,7 @@ std::string id_by_place(const DrawnRoad& road) {
                      to.y());
 }
 
-void check(const DrawnRoad& road) {
+double check(const DrawnRoad& road) {
   constexpr double farthest = 20'000'000;
   constexpr double longest = 2'000'000;
   const auto refuse = [&](std::string_view why, std::string hint = {}) {
@@ -42,6 +42,7 @@ void check(const DrawnRoad& road) {
   if (road.keeps() && !road.has_heights) refuse("is to keep its heights, but its points have none");
   if (road.width && !(*road.width >= 0.5 && *road.width <= 200))
     refuse("must be from 0.5 m to 200 m wide");
+  return length;
 }
 
 }  // namespace wayside

@@ -39,6 +39,7 @@ struct DrawnRoad {
 std::string id_by_place(const DrawnRoad& road);
 
 /// Throws an `Error` that names the road, unless it can be built.
-void check(const DrawnRoad& road);
+/// Returns its length, which the check has to measure anyway.
+double check(const DrawnRoad& road);
 
 }  // namespace wayside

@@ -7,7 +7,7 @@ namespace wayside {
 
 /// The palette's first colour, with each mask laying the next one over it. As a texture, a pattern
 /// stays crisp however few vertices the petal has.
-Texture paint_petal(const Job& job, std::string_view name, const List& palette, const List& masks,
-                    std::size_t side, Key thing);
+Texture paint_petal(const Job& job, std::string_view name, ListOf<Colour> palette,
+                    ListOf<MaskRule> masks, std::size_t side, Key thing);
 
 }  // namespace wayside

@@ -16,7 +16,7 @@ struct Variant {
 };
 
 /// Grows some variants of a flower rule, and hands each to `take`.
-void grow_variants(const Job& job, const Rule& species, std::size_t first, std::size_t count,
+void grow_variants(const Job& job, FlowerRule species, std::size_t first, std::size_t count,
                    Arena& arena,
                    const std::function<void(std::size_t number, const Variant&)>& take);
 

@@ -60,9 +60,9 @@ void check_units(const RoadFile& file, const Location& named_at) {
 }
 
 /// The metres in a unit of a file's heights.
-double height_unit_of(const RoadFile& file, const Rule& network, Kernel& kernel) {
-  if (const auto stated = kernel.get<std::optional<double>>(network, "height_unit")) return *stated;
-  const bool keeps = is_second(kernel, network, "heights", "design", "keep").value_or(true);
+double height_unit_of(const RoadFile& file, NetworkRule network, Kernel& kernel) {
+  if (const auto stated = kernel.get(network.height_unit())) return *stated;
+  const bool keeps = is_second(kernel, network.heights(), "design", "keep").value_or(true);
   const auto uses_heights = [&](const DrawnRoad& road) {
     return road.has_heights && road.keeps_heights.value_or(keeps);
   };
@@ -71,7 +71,7 @@ double height_unit_of(const RoadFile& file, const Rule& network, Kernel& kernel)
   if (axes.height_unit) return *axes.height_unit;
   if (axes.unit.value_or(1) == 1) return 1;
   // Tools that turn metres into feet leave the heights as they were, so either is likely.
-  throw Error(network.location_of("source"),
+  throw Error(network.source().location(),
               "these roads' coordinates are not in metres, and they do not say what their "
               "heights are in",
               "set the network's `height_unit = 1ft` or `height_unit = 1m`");
@@ -110,29 +110,24 @@ RoadFiles::RoadFiles(Job& job, const Rule& rule) : job_(job) {
   if (rule.kind != Kind::world) return;
   reading_.run([this, &rule] {
     Arena arena;
-    for (const Value roads : job_.kernel(arena).get<List>(rule, "roads")) {
-      if (roads.as<Rule>().kind == Kind::network) read(roads.as<Rule>());
+    for (const auto roads : job_.kernel(arena).get(WorldRule(rule).roads())) {
+      if (const auto network = roads.as<NetworkRule>()) read(*network, files_);
     }
   });
 }
 
-void RoadFiles::add(const Rule& network) {
-  reading_.wait();
-  read(network);
-}
+void RoadFiles::add(NetworkRule network) { read(network, files()); }
 
-void RoadFiles::read(const Rule& network) {
-  if (std::ranges::count(files_, &network, [](const auto& entry) { return entry.first; }) > 0)
-    return;
+void RoadFiles::read(NetworkRule network, Files& into) {
+  if (std::ranges::count(into, network, &Files::value_type::first) > 0) return;
   Arena arena;
   Kernel kernel = job_.kernel(arena);
-  const auto* name = kernel.get<const Text*>(network, "source");
+  const auto* name = kernel.get(network.source());
   if (name == nullptr)
-    throw Error(network.location, "a network needs a `source`", "as in `source = \"roads.json\"`");
+    throw Error(network->location, "a network needs a `source`", "as in `source = \"roads.json\"`");
   std::vector<std::string> classes;
-  for (const Value word : kernel.get<List>(network, "classes"))
-    classes.emplace_back(word.as<Text>().text);
-  const Location& named_at = network.location_of("source");
+  for (const Text& word : kernel.get(network.classes())) classes.emplace_back(word.text);
+  const Location& named_at = network.source().location();
   Diagnostics warnings;
   RoadFile file = read_any(name->file(), named_at, classes, job_.sources, warnings);
   if (!file.crs.empty() && file.roads.empty()) {
@@ -143,14 +138,13 @@ void RoadFiles::read(const Rule& network) {
     throw Error(std::move(error));
   }
   warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
-  if (const auto* crs = kernel.get<const Text*>(network, "crs"))
-    file.crs = crs->text == "map" ? "" : crs->text;
+  if (const auto* crs = kernel.get(network.crs())) file.crs = crs->text == "map" ? "" : crs->text;
   if (!file.crs.empty()) blaming(named_at, [&] { check_units(file, named_at); });
   const double unit = blaming(named_at, [&] { return height_unit_of(file, network, kernel); });
   for (DrawnRoad& road : file.roads) {
     for (Vec3& point : road.points) point.z() *= unit;
   }
-  files_.emplace_back(&network, std::move(file));
+  into.emplace_back(network, std::move(file));
 }
 
 RoadFiles::Files& RoadFiles::files() {
@@ -164,17 +158,17 @@ bool RoadFiles::are_all_geographic() {
          std::ranges::none_of(files(), [](const auto& entry) { return entry.second.crs.empty(); });
 }
 
-void RoadFiles::convert(const Rule& network, RoadFile& file, const std::string& crs) {
+void RoadFiles::convert(NetworkRule network, RoadFile& file, const std::string& crs) {
   if (file.crs.empty() || file.crs == crs) return;
   if (crs.empty()) {
-    throw Error(network.location_of("source"),
+    throw Error(network.source().location(),
                 "these roads cannot be placed, since the terrain's file does not name its "
                 "coordinate system",
                 "give the terrain its `crs`, as in `crs = \"EPSG:32611\"`");
   }
   std::vector<Vec2> points;
   add_points(file, points);
-  blaming(network.location_of("source"), [&] { reproject(points, file.crs, crs); });
+  blaming(network.source().location(), [&] { reproject(points, file.crs, crs); });
   auto next = points.begin();
   for (DrawnRoad& road : file.roads) {
     for (Vec3& point : road.points) point.head<2>() = *next++;
@@ -191,17 +185,17 @@ MapFrame RoadFiles::frame_for(const std::optional<MapFrame>& terrains, const Vec
   const std::string crs = first->second.crs;
   std::vector<Vec2> points;
   for (auto& [network, file] : all) {
-    convert(*network, file, crs);
+    convert(network, file, crs);
     if (!file.crs.empty()) add_points(file, points);
   }
-  return blaming(first->first->location_of("source"),
+  return blaming(first->first.source().location(),
                  [&] { return frame_around(points, crs, origin); });
 }
 
 Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
   Box2 bounds;
   for (auto& [network, file] : files()) {
-    convert(*network, file, frame.crs);
+    convert(network, file, frame.crs);
     const MapFrame own = file.crs.empty() ? MapFrame() : frame;
     for (const DrawnRoad& road : file.roads) {
       const Box2 box = bounds_of(road, own);
@@ -211,9 +205,8 @@ Box2 RoadFiles::bounds_within(const Box2& area, const MapFrame& frame) {
   return bounds;
 }
 
-RoadFile RoadFiles::take(const Rule& network, const MapFrame& frame) {
-  RoadFile& file =
-      std::ranges::find(files(), &network, [](const auto& entry) { return entry.first; })->second;
+RoadFile RoadFiles::take(NetworkRule network, const MapFrame& frame) {
+  RoadFile& file = std::ranges::find(files(), network, &Files::value_type::first)->second;
   convert(network, file, frame.crs);
   for (DrawnRoad& road : file.crs.empty() ? std::span<DrawnRoad>() : file.roads) {
     road.is_surveyed = true;

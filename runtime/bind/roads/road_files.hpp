@@ -12,29 +12,29 @@ namespace wayside {
 /// and put on the map after it, since it says where the map lies.
 class RoadFiles {
  public:
-  /// Starts to read a world's files, beside whatever comes next. Each method waits for that.
+  /// Starts to read a world's files in the background. Each method waits for that to end.
   RoadFiles(Job& job, const Rule& rule);
 
   /// Reads a network's file, unless it has been read.
-  void add(const Rule& network);
-  /// Whether there are some, and none is in map metres.
+  void add(NetworkRule network);
+  /// Whether there is at least one file, and each has a coordinate system.
   bool are_all_geographic();
 
   /// The terrain's frame or, if it has none, one that puts the geographic roads' south-west corner
   /// at `origin`.
   MapFrame frame_for(const std::optional<MapFrame>& terrains, const Vec2& origin);
-  /// On the map, of all that lies in an area.
+  /// The bounds, on the map, of the parts of the roads that lie in an area.
   Box2 bounds_within(const Box2& area, const MapFrame& frame);
   /// A network's roads on the map.
-  RoadFile take(const Rule& network, const MapFrame& frame);
+  RoadFile take(NetworkRule network, const MapFrame& frame);
 
  private:
-  using Files = std::vector<std::pair<const Rule*, RoadFile>>;
+  using Files = std::vector<std::pair<NetworkRule, RoadFile>>;
 
-  /// Once they have been read.
+  /// Waits for the reading to end.
   Files& files();
-  void read(const Rule& network);
-  static void convert(const Rule& network, RoadFile& file, const std::string& crs);
+  void read(NetworkRule network, Files& into);
+  static void convert(NetworkRule network, RoadFile& file, const std::string& crs);
 
   Job& job_;
   Files files_;

@@ -7,22 +7,20 @@
 namespace wayside {
 namespace {
 
-/// Centred on the centre line, and level with it there.
-void read_section(Kernel& kernel, const Rule& road, Preset& preset) {
+/// Moves the section so that its middle lies on the road's centre line.
+void read_section(Kernel& kernel, RoadRule road, Preset& preset) {
   std::vector<Vec2>& section = preset.section;
-  for (const Value corner : kernel.get<List>(road, "section")) {
-    const List& pair = corner.as<List>();
-    if (pair.size() != 2 ||
-        (!section.empty() && !(pair[0].number() >= section.back().x() + 0.02))) {
+  for (const ListOf<double> pair : kernel.get(road.section())) {
+    if (pair.size() != 2 || (!section.empty() && !(pair[0] >= section.back().x() + 0.02))) {
       throw Error(
-          road.location_of("section"),
+          road.section().location(),
           "a road's `section` is points `[side, up]` from left to right, at least 2cm apart");
     }
-    section.emplace_back(pair[0].number(), pair[1].number());
+    section.emplace_back(pair[0], pair[1]);
   }
   const double width = section.empty() ? 0 : section.back().x() - section.front().x();
   if (width < 0.5 || width > 200)
-    throw Error(road.location_of("section"), "a road must be from 0.5m to 200m wide");
+    throw Error(road.section().location(), "a road must be from 0.5m to 200m wide");
   const double middle = section.front().x() + width / 2;
   const Vec2 centre(middle, preset.rise_at(middle));
   for (Vec2& corner : section) corner -= centre;
@@ -41,30 +39,26 @@ std::vector<Vec2> in_narrow_strips(const std::vector<Vec2>& section) {
   return narrow;
 }
 
-void read_markings(Kernel& kernel, const Rule& road, double stretch, const Materials& materials,
+void read_markings(Kernel& kernel, RoadRule road, double stretch, const Materials& materials,
                    Preset& preset) {
-  for (const Value value : kernel.get<List>(road, "markings")) {
-    const Rule& rule = value.as<Rule>();
-    const auto number = [&](std::string_view property) {
-      return kernel.get<double>(rule, property);
-    };
-    Marking line{0, number("width"), number("dash"), number("gap"),
-                 materials.of(kernel.get<const Rule*>(rule, "material"))};
+  for (const MarkingRule rule : kernel.get(road.markings())) {
+    Marking line{0, kernel.get(rule.width()), kernel.get(rule.dash()), kernel.get(rule.gap()),
+                 materials.of(kernel.get(rule.material()))};
     const std::vector<double> shifts =
-        kernel.get<bool>(rule, "double") ? std::vector{-line.width, line.width} : std::vector{0.0};
-    for (const Value offset : kernel.get<List>(rule, "offsets")) {
-      if (std::abs(offset.number()) * stretch > preset.half_width()) {
-        throw Error(rule.location_of("offsets"),
-                    fmt::format("a marking at {:g}m lies off the paving of `{}`", offset.number(),
-                                road.name));
+        kernel.get(rule.double_()) ? std::vector{-line.width, line.width} : std::vector{0.0};
+    for (const double offset : kernel.get(rule.offsets())) {
+      if (std::abs(offset) * stretch > preset.half_width()) {
+        throw Error(
+            rule.offsets().location(),
+            fmt::format("a marking at {:g}m lies off the paving of `{}`", offset, road->name));
       }
       constexpr std::size_t line_limit = 200;
       if (preset.markings.size() + shifts.size() > line_limit)
-        throw Error(rule.location_of("offsets"),
+        throw Error(rule.offsets().location(),
                     fmt::format("a road has at most {} painted lines", line_limit));
       const double room = std::max(0.0, preset.half_width() - line.width / 2);
       for (const double shift : shifts) {
-        line.offset = std::clamp(offset.number() * stretch + shift, -room, room);
+        line.offset = std::clamp(offset * stretch + shift, -room, room);
         preset.markings.push_back(line);
       }
     }
@@ -73,15 +67,20 @@ void read_markings(Kernel& kernel, const Rule& road, double stretch, const Mater
 
 }  // namespace
 
-std::optional<bool> is_second(Kernel& kernel, const Rule& rule, std::string_view property,
-                              std::string_view first, std::string_view second) {
-  const auto* word = kernel.get<const Text*>(rule, property);
-  if (word == nullptr) return std::nullopt;
-  if (word->text != first && word->text != second) {
-    throw Error(rule.location_of(property),
-                fmt::format(R"(`{}` must be "{}" or "{}")", property, first, second));
+bool is_second(Kernel& kernel, Formula<Text> formula, std::string_view first,
+               std::string_view second) {
+  const std::string_view word = kernel.get(formula).text;
+  if (word != first && word != second) {
+    throw Error(formula.location(),
+                fmt::format(R"(`{}` must be "{}" or "{}")", formula.property->name, first, second));
   }
-  return word->text == second;
+  return word == second;
+}
+
+std::optional<bool> is_second(Kernel& kernel, Formula<const Text*> formula, std::string_view first,
+                              std::string_view second) {
+  if (kernel.get(formula) == nullptr) return std::nullopt;
+  return is_second(kernel, Formula<Text>{formula.rule, formula.property}, first, second);
 }
 
 void bind_road(Kernel& kernel, const DrawnRoad& road) {
@@ -90,45 +89,45 @@ void bind_road(Kernel& kernel, const DrawnRoad& road) {
   kernel.bind(Input::way_one_way, road.is_one_way.value_or(false));
 }
 
-Preset read_preset(Kernel& kernel, const Rule& road, std::optional<double> width,
+Preset read_preset(Kernel& kernel, RoadRule road, std::optional<double> width,
                    const Materials& materials) {
-  const auto number = [&](std::string_view property) { return kernel.get<double>(road, property); };
-  const auto material = [&](std::string_view property) {
-    return materials.of(kernel.get<const Rule*>(road, property));
+  const auto material = [&](Formula<MaterialRule> formula) {
+    return materials.of(kernel.get(formula));
   };
   Preset preset;
-  preset.name = road.name;
+  preset.name = road->name;
   read_section(kernel, road, preset);
   const double stretch = width ? *width / (2 * preset.half_width()) : 1;
   for (Vec2& corner : preset.section) corner *= stretch;
   preset.section = in_narrow_strips(preset.section);
   read_markings(kernel, road, stretch, materials, preset);
 
-  preset.border = {number("sidewalk"),           number("kerb"),           number("verge"),
-                   material("sidewalk_surface"), material("kerb_surface"), material("roadbed"),
-                   material("retaining_wall")};
-  preset.lanes = kernel.get<int>(road, "lanes");
-  preset.median = std::min(number("median") * stretch, 2 * preset.half_width());
-  preset.kerb_radius = number("kerb_radius");
-  preset.priority = number("priority");
-  preset.max_grade = number("max_grade");
-  preset.max_cut = number("max_cut");
-  preset.max_fill = number("max_fill");
-  preset.smoothing = number("smoothing");
-  preset.banking = number("banking");
-  preset.cut_slope = number("cut_slope");
-  preset.fill_slope = number("fill_slope");
-  preset.bridge_above = number("bridge_above");
-  preset.deck_depth = number("deck_depth");
-  preset.headroom = number("headroom");
-  preset.surface = material("surface");
-  preset.median_material = material("median_surface");
-  preset.paint = material("paint");
-  preset.underside = material("underside");
-  preset.stop_lines = kernel.get<bool>(road, "stop_lines");
-  preset.crosswalks = kernel.get<bool>(road, "crosswalks");
-  preset.one_way = kernel.get<bool>(road, "one_way");
-  preset.drive_on_left = is_second(kernel, road, "drive_on", "right", "left").value_or(false);
+  preset.border = {kernel.get(road.sidewalk()),    kernel.get(road.kerb()),
+                   kernel.get(road.verge()),       material(road.sidewalk_surface()),
+                   material(road.kerb_surface()),  material(road.roadbed()),
+                   material(road.retaining_wall())};
+  preset.lanes = kernel.get(road.lanes());
+  preset.median = std::min(kernel.get(road.median()) * stretch, 2 * preset.half_width());
+  preset.kerb_radius = kernel.get(road.kerb_radius());
+  preset.priority = kernel.get(road.priority());
+  preset.max_grade = kernel.get(road.max_grade());
+  preset.max_cut = kernel.get(road.max_cut());
+  preset.max_fill = kernel.get(road.max_fill());
+  preset.smoothing = kernel.get(road.smoothing());
+  preset.banking = kernel.get(road.banking());
+  preset.cut_slope = kernel.get(road.cut_slope());
+  preset.fill_slope = kernel.get(road.fill_slope());
+  preset.bridge_above = kernel.get(road.bridge_above());
+  preset.deck_depth = kernel.get(road.deck_depth());
+  preset.headroom = kernel.get(road.headroom());
+  preset.surface = material(road.surface());
+  preset.median_material = material(road.median_surface());
+  preset.paint = material(road.paint());
+  preset.underside = material(road.underside());
+  preset.stop_lines = kernel.get(road.stop_lines());
+  preset.crosswalks = kernel.get(road.crosswalks());
+  preset.one_way = kernel.get(road.one_way());
+  preset.drive_on_left = is_second(kernel, road.drive_on(), "right", "left");
   return preset;
 }
 

@@ -9,7 +9,7 @@
 namespace wayside {
 namespace {
 
-void evaluate_formula(const Job& job, const Rule& rule, Heightfield& field) {
+void evaluate_formula(const Job& job, TerrainRule rule, Heightfield& field) {
   field.heights.resize(field.size());
   std::vector<std::exception_ptr> failures(static_cast<std::size_t>(field.rows));
   tbb::parallel_for(tbb::blocked_range(0, field.rows), [&](const tbb::blocked_range<int>& rows) {
@@ -21,10 +21,10 @@ void evaluate_formula(const Job& job, const Rule& rule, Heightfield& field) {
           return field.position(static_cast<int>(column), row).x();
         });
         kernel.bind(Input::ground_north, field.position(0, row).y());
-        const Column heights = kernel.column(rule, "height");
+        const Rows heights = kernel.column(rule.height());
         for (int column = 0; column < field.columns; ++column)
           field.heights[field.index(column, row)] =
-              heights[static_cast<std::size_t>(column)].as<float>();
+              static_cast<float>(heights[static_cast<std::size_t>(column)]);
       } catch (const Error&) {
         failures[static_cast<std::size_t>(row)] = std::current_exception();
         return;
@@ -44,25 +44,23 @@ int Land::refinement() const {
   return parts;
 }
 
-Land land_of(Job& job, const Rule& rule, Heightfield field) {
+Land land_of(Job& job, TerrainRule rule, Heightfield field) {
   Arena arena;
   Kernel kernel = job.kernel(arena);
-  const auto light = [&](std::string_view property) {
-    return to_linear(kernel.get<Colour>(rule, property));
-  };
-  return {&rule,
+  return {rule,
           std::move(field),
           {},
           {},
-          pair_of(kernel, rule, "origin").value_or(Vec2::Zero()),
-          kernel.get<bool>(rule, "mesh"),
-          kernel.get<double>(rule, "tolerance"),
-          kernel.get<double>(rule, "detail"),
-          {light("grass"), light("dry_grass"), light("rock")},
-          job.materials.of(kernel.get<const Rule*>(rule, "material"))};
+          pair_of(kernel, rule.origin()),
+          kernel.get(rule.mesh()),
+          kernel.get(rule.tolerance()),
+          kernel.get(rule.detail()),
+          {to_linear(kernel.get(rule.grass())), to_linear(kernel.get(rule.dry_grass())),
+           to_linear(kernel.get(rule.rock()))},
+          job.materials.of(kernel.get(rule.material()))};
 }
 
-Land load_land(Job& job, const Rule& rule, RoadFiles& roads) {
+Land load_land(Job& job, TerrainRule rule, RoadFiles& roads) {
   Land land = land_of(job, rule, {});
   Arena arena;
   Kernel kernel = job.kernel(arena);

@@ -15,13 +15,13 @@ using Files = std::vector<std::filesystem::path>;
 
 class LandReader {
  public:
-  LandReader(Job& job, Kernel& kernel, RoadFiles& roads, Land& land, std::string_view property)
+  LandReader(Job& job, Kernel& kernel, RoadFiles& roads, Land& land, const Location& named_at)
       : job_(job),
         kernel_(kernel),
         roads_(roads),
         land_(land),
-        rule_(*land.rule),
-        named_at_(rule_.location_of(property)) {}
+        rule_(land.rule),
+        named_at_(named_at) {}
 
   void read(const Files& files) {
     const bool is_engines = container_of(files.front()).has_value();
@@ -52,8 +52,9 @@ class LandReader {
     const Lattice part = samples_around(
         whole,
         Box2(frame.coordinates_of(kept.origin)).extend(frame.coordinates_of(kept.bounds().max())));
-    // A crop that is given in map metres cannot move the map; any other one starts it.
-    if (is_placed_ && roads_.are_all_geographic() && !rule_.sets("area") && !rule_.sets("size"))
+    // Move the map's origin to the cropped part, unless something is given in map metres.
+    if (is_placed_ && roads_.are_all_geographic() && !rule_.area().is_set() &&
+        !rule_.size().is_set())
       land_.frame = frame = frame_of(part);
 
     Heightfield& field = land_.field;
@@ -63,7 +64,8 @@ class LandReader {
     mirror(field, frame.unit);
     if (frame.is_swapped) field = transposed(field);
     static_cast<Lattice&>(field) = on_map(part, frame);
-    if (rule_.sets("cell")) field = resampled(field, lattice_over(kernel_, rule_, field.bounds()));
+    if (rule_.cell().is_set())
+      field = resampled(field, lattice_over(kernel_, rule_, field.bounds()));
   }
 
  private:
@@ -79,7 +81,7 @@ class LandReader {
   }
 
   void mend_voids(Heightfield& field) const {
-    if (!rule_.sets("nodata") && has_collar(field, zero_height_)) {
+    if (!rule_.nodata().is_set() && has_collar(field, zero_height_)) {
       throw Error(
           named_at_, "this terrain has a border of zeros, which meets the land in cliffs",
           "if the zeros are voids, set `nodata = 0`; if they are real, set `nodata = none`");
@@ -91,39 +93,34 @@ class LandReader {
   void add_heightmap(const std::filesystem::path& file) {
     static constexpr Range unreal_range{-256, 256};  // at its usual Z scale of 100
     const HeightmapFormat::Container container = *container_of(file);
-    const auto* range = kernel_.get<const Range*>(rule_, "range");
-    if (range == nullptr && container == HeightmapFormat::r16) range = &unreal_range;
-    if (range == nullptr || !(range->low < range->high && range->low > -1e6 && range->high < 1e6)) {
-      throw Error(rule_.location_of("range"),
+    std::optional<Range> range = kernel_.get(rule_.range());
+    if (!range && container == HeightmapFormat::r16) range = unreal_range;
+    if (!range || !(range->low < range->high && range->low > -1e6 && range->high < 1e6)) {
+      throw Error(rule_.range().location(),
                   fmt::format("a {} file does not say how high it is, so the terrain needs a "
                               "`range` from low to high",
                               lower_case(file.extension().string())),
                   "as in `range = 0m .. 600m`");
     }
-    if (kernel_.get<std::optional<double>>(rule_, "nodata"))
-      throw Error(rule_.location_of("nodata"),
+    if (kernel_.get(rule_.nodata()))
+      throw Error(rule_.nodata().location(),
                   "an engine's heightmap has no voids, so it takes no `nodata`");
-    const int bits = kernel_.get<int>(rule_, "bits");
-    if (bits != 8 && bits != 16) throw Error(rule_.location_of("bits"), "`bits` must be 8 or 16");
-    HeightmapFormat format{container,
-                           bits,
-                           kernel_.get<bool>(rule_, "big_endian"),
-                           kernel_.get<bool>(rule_, "flipped"),
-                           range->low,
-                           range->high};
+    const int bits = kernel_.get(rule_.bits());
+    if (bits != 8 && bits != 16) throw Error(rule_.bits().location(), "`bits` must be 8 or 16");
+    HeightmapFormat format{
+        container,  bits,       kernel_.get(rule_.big_endian()), kernel_.get(rule_.flipped()),
+        range->low, range->high};
     tiles_.push_back(
         read_heightmap(read_input(file, static_cast<std::size_t>(2 * sample_limit), job_.sources),
-                       format, pair_of(kernel_, rule_, "samples"), file.string()));
+                       format, pair_of(kernel_, rule_.samples()), file.string()));
     land_.format = format;
   }
 
   void add_elevation(const std::filesystem::path& file) {
-    SurveyOverrides overrides{{},
-                              kernel_.get<std::optional<double>>(rule_, "height_unit"),
-                              kernel_.get<std::optional<double>>(rule_, "nodata")};
-    if (const auto* stated = kernel_.get<const Text*>(rule_, "crs")) {
+    SurveyOverrides overrides{{}, kernel_.get(rule_.height_unit()), kernel_.get(rule_.nodata())};
+    if (const auto* stated = kernel_.get(rule_.crs())) {
       overrides.crs = stated->text;
-      if (tiles_.empty()) blaming(rule_.location_of("crs"), [&] { axes_of(*overrides.crs); });
+      if (tiles_.empty()) blaming(rule_.crs().location(), [&] { axes_of(*overrides.crs); });
     }
     std::optional<Elevation> elevation = read_elevation(file, job_.sources, overrides);
     if (!elevation) {
@@ -131,8 +128,8 @@ class LandReader {
           "cannot read {}: a terrain is a .raw, .r16, .png, .tif, .asc, .bil, .flt or .hgt file",
           file.string()));
     }
-    if (rule_.sets("range"))
-      throw Error(rule_.location_of("range"),
+    if (rule_.range().is_set())
+      throw Error(rule_.range().location(),
                   fmt::format("{} has its own heights, so it takes no `range`", file.string()),
                   "`height_unit` scales them");
     if (!tiles_.empty() && (elevation->crs != crs_ || elevation->is_placed != is_placed_)) {
@@ -149,14 +146,14 @@ class LandReader {
     tiles_.push_back(std::move(elevation->field));
   }
 
-  /// Gives tiles without coordinates some, in samples. Engines' tiles have an odd number a side,
-  /// and share their edges.
+  /// Places tiles that have no coordinates, counting in samples. Tiles with an odd number of
+  /// samples a side come from an engine, and share their edge samples with their neighbours.
   void lay_out_tiles() {
     const std::size_t count = tiles_.size();
-    const auto columns = kernel_.get<std::optional<double>>(rule_, "tile_columns");
+    const auto columns = kernel_.get(rule_.tile_columns());
     const auto across = static_cast<std::size_t>(columns.value_or(1));
     if (count > 1 && (!columns || count % across != 0)) {
-      throw Error(rule_.location_of("tile_columns"),
+      throw Error(rule_.tile_columns().location(),
                   fmt::format("these {} tiles do not say where they lie, so they need a "
                               "`tile_columns` that divides them into rows",
                               count),
@@ -175,8 +172,8 @@ class LandReader {
   /// The frame that puts a lattice's south-west sample at the terrain's `origin`.
   MapFrame frame_of(const Lattice& lattice) {
     const Box2 bounds = lattice.bounds();
-    if (is_placed_ && rule_.sets("corner"))
-      throw Error(rule_.location_of("corner"),
+    if (is_placed_ && rule_.corner().is_set())
+      throw Error(rule_.corner().location(),
                   "this terrain's file says where it lies, so it takes no `corner`");
     const bool may_be_degrees = is_placed_ && crs_.empty() && could_be_degrees(bounds);
     if (may_be_degrees && lattice.cell.maxCoeff() < 0.01) {
@@ -186,12 +183,12 @@ class LandReader {
     const bool is_unreals = land_.format && land_.format->container == HeightmapFormat::r16;
     MapFrame frame{crs_};
     if (is_placed_) frame = {crs_, Vec2::Zero(), axes_.signs, axes_.is_swapped, axes_.full_turn};
-    if (rule_.sets("size") || !(is_placed_ || is_unreals)) {
+    if (rule_.size().is_set() || !(is_placed_ || is_unreals)) {
       Vec2 size = required_size(kernel_, rule_);
       if (frame.is_swapped) size.reverseInPlace();
       frame.unit = frame.unit.cwiseProduct(size).cwiseQuotient(bounds.sizes());
     } else if (is_placed_ && !crs_.empty()) {
-      frame.unit = blaming(rule_.sets("crs") ? rule_.location_of("crs") : named_at_,
+      frame.unit = blaming(rule_.crs().is_set() ? rule_.crs().location() : named_at_,
                            [&] { return unit_near(bounds.center(), crs_); });
     } else if (may_be_degrees && !axes_.unit && lattice.cell.maxCoeff() < 0.1) {
       throw Error(
@@ -200,7 +197,7 @@ class LandReader {
           "for degrees, set `crs = \"EPSG:4326\"`; for metres, give its `size`");
     }
     if (!(lattice.cell.cwiseProduct(frame.unit).cwiseAbs().minCoeff() >= 0.01))
-      throw Error(rule_.location_of("size"), "this puts the terrain's samples less than 1cm apart");
+      throw Error(rule_.size().location(), "this puts the terrain's samples less than 1cm apart");
     if (!(bounds.sizes().cwiseProduct(frame.unit).cwiseAbs().maxCoeff() <= 2e6))
       throw Error(named_at_, "this terrain is more than 2,000 km wide",
                   "its coordinates may be metres that are taken for degrees; see `crs`");
@@ -212,7 +209,7 @@ class LandReader {
   Kernel& kernel_;
   RoadFiles& roads_;
   Land& land_;
-  const Rule& rule_;
+  TerrainRule rule_;
   Location named_at_;
   std::vector<Heightfield> tiles_;
   std::string crs_;
@@ -241,21 +238,21 @@ std::filesystem::path survey_file(const Text& name, const Location& named_at) {
 }  // namespace
 
 bool read_land_files(Job& job, Kernel& kernel, RoadFiles& roads, Land& land) {
-  const Rule& rule = *land.rule;
+  const TerrainRule rule = land.rule;
   Files files;
-  for (const Value tile : kernel.get<List>(rule, "tiles"))
-    files.push_back(survey_file(tile.as<Text>(), rule.location_of("tiles")));
-  const auto* source = kernel.get<const Text*>(rule, "source");
+  for (const Text& tile : kernel.get(rule.tiles()))
+    files.push_back(survey_file(tile, rule.tiles().location()));
+  const auto* source = kernel.get(rule.source());
   if (source == nullptr && files.empty()) return false;
   if (source != nullptr && !files.empty())
-    throw Error(rule.location_of("tiles"), "a terrain has a `source` or `tiles`, not both");
-  const std::string_view property = source != nullptr ? "source" : "tiles";
-  if (rule.sets("height"))
-    throw Error(rule.location_of("height"),
+    throw Error(rule.tiles().location(), "a terrain has a `source` or `tiles`, not both");
+  const Location& named_at = source != nullptr ? rule.source().location() : rule.tiles().location();
+  if (rule.height().is_set())
+    throw Error(rule.height().location(),
                 fmt::format("a terrain has {} or a `height`, not both",
                             source != nullptr ? "a `source`" : "`tiles`"));
-  if (source != nullptr) files.push_back(survey_file(*source, rule.location_of("source")));
-  LandReader(job, kernel, roads, land, property).read(files);
+  if (source != nullptr) files.push_back(survey_file(*source, named_at));
+  LandReader(job, kernel, roads, land, named_at).read(files);
   return true;
 }
 
