@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "runtime/bind/roads/road_preset.hpp"
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/geometry/random.hpp"
 #include "runtime/roads/junction_mesh.hpp"
 #include "runtime/roads/kerb_edge.hpp"

@@ -1,5 +1,5 @@
 #include "runtime/geometry/ground.hpp"
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/operators/families.hpp"
 #include "runtime/shapes/shape.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/roads/kerb_edge.hpp"
 
 namespace wayside {

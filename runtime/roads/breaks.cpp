@@ -1,6 +1,6 @@
 #include "runtime/roads/breaks.hpp"
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/roads/encounters.hpp"
 
 namespace wayside {

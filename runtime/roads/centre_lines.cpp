@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/roads/lines.hpp"
 
 namespace wayside {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/geometry/region.hpp"
+#include "runtime/geometry/polygons/region.hpp"
 #include "runtime/roads/junction.hpp"
 
 namespace wayside {

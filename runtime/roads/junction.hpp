@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/geometry/triangulate.hpp"
+#include "runtime/geometry/polygons/triangulate.hpp"
 #include "runtime/roads/road.hpp"
 
 namespace wayside {

@@ -1,4 +1,4 @@
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/geometry/sheet.hpp"
 #include "runtime/roads/dashes.hpp"
 #include "runtime/roads/markings.hpp"

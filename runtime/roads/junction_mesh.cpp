@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "runtime/geometry/box_tree.hpp"
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 
 #include "runtime/roads/kerb_edge.hpp"
 #include "runtime/roads/markings.hpp"

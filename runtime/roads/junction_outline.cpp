@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/roads/footprint.hpp"
 
 namespace wayside {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/geometry/polygon.hpp"
+#include "runtime/geometry/polygons/polygon.hpp"
 
 namespace wayside {
 

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "runtime/geometry/mesh_set.hpp"
-#include "runtime/geometry/triangulate.hpp"
+#include "runtime/geometry/polygons/triangulate.hpp"
 #include "runtime/graph/program.hpp"
 #include "runtime/shapes/path.hpp"
 

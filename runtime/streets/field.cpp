@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 
 namespace wayside {
 namespace {

@@ -1,6 +1,6 @@
 #include "runtime/streets/town.hpp"
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/streets/clean_up.hpp"
 #include "runtime/streets/ramps.hpp"
 #include "runtime/streets/trace.hpp"

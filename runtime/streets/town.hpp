@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runtime/geometry/polygon.hpp"
+#include "runtime/geometry/polygons/polygon.hpp"
 #include "runtime/geometry/random.hpp"
 #include "runtime/streets/field.hpp"
 

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "dice.hpp"
-#include "runtime/geometry/region.hpp"
-#include "runtime/geometry/triangulate.hpp"
+#include "runtime/geometry/polygons/region.hpp"
+#include "runtime/geometry/polygons/triangulate.hpp"
 
 namespace wayside::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/roads/lines.hpp"
 #include "runtime/streets/street_index.hpp"
 #include "runtime/streets/trace.hpp"

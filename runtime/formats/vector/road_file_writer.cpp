@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "runtime/formats/vector/road_file.hpp"
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/roads/blocks.hpp"
 
 namespace wayside {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "invariants.hpp"
-#include "runtime/geometry/polygon.hpp"
+#include "runtime/geometry/polygons/polygon.hpp"
 #include "sandbox.hpp"
 
 namespace wayside::test {

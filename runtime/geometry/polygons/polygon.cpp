@@ -1,8 +1,8 @@
-#include "runtime/geometry/polygon.hpp"
+#include "runtime/geometry/polygons/polygon.hpp"
 
 #include <array>
 
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 
 namespace wayside {
 namespace {

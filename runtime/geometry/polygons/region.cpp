@@ -1,4 +1,4 @@
-#include "runtime/geometry/region.hpp"
+#include "runtime/geometry/polygons/region.hpp"
 
 #include <polyclipping/clipper.hpp>
 

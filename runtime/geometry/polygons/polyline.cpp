@@ -1,4 +1,4 @@
-#include "runtime/geometry/polyline.hpp"
+#include "runtime/geometry/polygons/polyline.hpp"
 
 namespace wayside {
 

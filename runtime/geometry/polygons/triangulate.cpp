@@ -1,4 +1,4 @@
-#include "runtime/geometry/triangulate.hpp"
+#include "runtime/geometry/polygons/triangulate.hpp"
 
 #include <bit>
 #include <deque>

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "runtime/geometry/polygon.hpp"
+#include "runtime/geometry/polygons/polygon.hpp"
 
 namespace wayside {
 
