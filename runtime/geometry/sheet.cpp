@@ -1,5 +1,7 @@
 #include "runtime/geometry/sheet.hpp"
 
+#include "runtime/geometry/polygons/split.hpp"
+
 namespace wayside {
 
 namespace {
@@ -34,7 +36,6 @@ std::optional<double> Sheet::height_at(const Vec2& point, double lowest, double 
   return found;
 }
 
-/// Sutherland and Hodgman, 1974.
 std::vector<std::vector<Vec3>> Sheet::under(std::span<const Vec2> outline) const {
   Box2 box;
   for (const Vec2& corner : outline) box.extend(corner);
@@ -46,15 +47,7 @@ std::vector<std::vector<Vec3>> Sheet::under(std::span<const Vec2> outline) const
         return cross(outline[(side + 1) % outline.size()] - outline[side],
                      xy(point) - outline[side]);
       };
-      std::vector<Vec3> kept;
-      for (std::size_t i = 0; i < part.size(); ++i) {
-        const Vec3& from = part[i];
-        const Vec3& to = part[(i + 1) % part.size()];
-        if (depth(from) >= 0) kept.push_back(from);
-        if (depth(from) * depth(to) < 0)
-          kept.push_back(mix(from, to, depth(from) / (depth(from) - depth(to))));
-      }
-      part = std::move(kept);
+      part = clip_polygon(part, depth, mix<Vec3>);
     }
     if (part.size() >= 3) parts.push_back(std::move(part));
   });

@@ -5,7 +5,7 @@
 
 #include "runtime/geometry/box_tree.hpp"
 #include "runtime/geometry/polygons/polyline.hpp"
-
+#include "runtime/geometry/polygons/split.hpp"
 #include "runtime/roads/kerb_edge.hpp"
 #include "runtime/roads/markings.hpp"
 
@@ -80,36 +80,25 @@ std::vector<double> distances_outside(const Cuttable& sheet, std::span<const Pie
 /// Cuts the sheet along the ribbons' edge, and takes out the triangles inside it.
 std::vector<Triangle> take_inside(Cuttable& sheet, const std::vector<double>& outside) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> cuts;
-  const auto cut = [&](std::uint32_t a, std::uint32_t b) {
+  const auto cut = [&](std::uint32_t a, std::uint32_t b, double t) {
     const auto [entry, is_new] = cuts.emplace(std::minmax(a, b), sheet.vertices.size());
     if (is_new) {
-      const double t = outside[a] / (outside[a] - outside[b]);
       sheet.vertices.push_back(mix(sheet.vertices[a], sheet.vertices[b], t));
       sheet.normals.push_back(mix(sheet.normals[a], sheet.normals[b], t));
     }
     return entry->second;
   };
-  std::array<std::vector<Triangle>, 2> sides;
+  std::vector<Triangle> inside;
+  std::vector<Triangle> rest;
   for (const Triangle& triangle : sheet.triangles) {
-    std::array<std::vector<std::uint32_t>, 2> corners;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const std::uint32_t a = triangle[i];
-      const std::uint32_t b = triangle[(i + 1) % 3];
-      if (outside[a] <= 0) corners[0].push_back(a);
-      if (outside[a] >= 0) corners[1].push_back(a);
-      if (outside[a] * outside[b] < 0) {
-        for (auto& side : corners) side.push_back(cut(a, b));
-      }
-    }
-    // One with all its corners on the edge lies across the ribbon.
-    if (corners[0] == corners[1]) corners[1].clear();
-    for (std::size_t side = 0; side < 2; ++side) {
-      for (std::size_t i = 2; i < corners[side].size(); ++i)
-        sides[side].push_back({corners[side][0], corners[side][i - 1], corners[side][i]});
-    }
+    // A triangle with all its corners on the edge lies across the ribbon, and so is inside.
+    const Halves halves = split_polygon(
+        triangle, [&](std::uint32_t corner) { return outside[corner]; }, cut);
+    add_fan(halves.below, inside);
+    add_fan(halves.above, rest);
   }
-  sheet.triangles = std::move(sides[1]);
-  return sides[0];
+  sheet.triangles = std::move(rest);
+  return inside;
 }
 
 void add_paving(const Junction& junction, std::span<const Piece> ranked,

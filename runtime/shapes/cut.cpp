@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "runtime/geometry/polygons/split.hpp"
 #include "runtime/shapes/solid.hpp"
 
 namespace wayside {
@@ -16,36 +17,16 @@ double value_at(std::span<const Vec2> keys, double at) {
   return mix(after[-1].y(), after->y(), (at - after[-1].x()) / (after->x() - after[-1].x()));
 }
 
-/// A triangle's convex parts on each side of the zero of a function that is linear over it.
-struct Halves {
-  std::array<std::vector<std::uint32_t>, 2> corners;
-};
-
+/// Splits a polygon of the solid where `height(position)` is zero, and adds the new vertices to it.
 template <class Height>
 Halves halve(Solid& solid, std::span<const std::uint32_t> polygon, const Height& height) {
-  Halves halves;
-  const auto side_of = [&](std::uint32_t corner) {
+  const auto level = [&](std::uint32_t corner) {
     const double value = height(solid.vertices[corner].position);
     return std::abs(value) < on_plane ? 0 : value;
   };
-  for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const std::uint32_t a = polygon[i];
-    const std::uint32_t b = polygon[(i + 1) % polygon.size()];
-    const double at_a = side_of(a);
-    const double at_b = side_of(b);
-    if (at_a <= 0) halves.corners[0].push_back(a);
-    if (at_a >= 0) halves.corners[1].push_back(a);
-    if (at_a * at_b >= 0) continue;
-    const std::uint32_t crossing = solid.add_between(a, b, at_a / (at_a - at_b));
-    for (auto& corners : halves.corners) corners.push_back(crossing);
-  }
-  if (halves.corners[0] == halves.corners[1]) halves.corners[1].clear();
-  return halves;
-}
-
-void add_fan(std::span<const std::uint32_t> polygon, std::vector<Triangle>& triangles) {
-  for (std::size_t i = 2; i < polygon.size(); ++i)
-    triangles.push_back({polygon[0], polygon[i - 1], polygon[i]});
+  return split_polygon(polygon, level, [&](std::uint32_t a, std::uint32_t b, double t) {
+    return solid.add_between(a, b, t);
+  });
 }
 
 /// Slices along the face's creases, so that it is flat over each triangle.
@@ -210,8 +191,8 @@ void slice(Solid& solid, const Vec3& axis, std::span<const double> levels) {
     for (; level != levels.end() && *level < high; ++level) {
       Halves halves =
           halve(solid, rest, [&](const Vec3& point) { return axis.dot(point) - *level; });
-      add_fan(halves.corners[0], sliced);
-      rest = std::move(halves.corners[1]);
+      add_fan(halves.below, sliced);
+      rest = std::move(halves.above);
     }
     add_fan(rest, sliced);
   }
@@ -244,7 +225,8 @@ std::array<Solid, 2> cut(Solid solid, const CutFace& face) {
   for (const Triangle& triangle : solid.triangles) {
     const Halves halves =
         halve(solid, triangle, [&](const Vec3& point) { return point.y() - face.y_at(point); });
-    for (std::size_t side = 0; side < 2; ++side) add_fan(halves.corners[side], sides[side]);
+    add_fan(halves.below, sides[0]);
+    add_fan(halves.above, sides[1]);
   }
 
   std::array<Solid, 2> parts = {solid.subset(sides[0]), solid.subset(sides[1])};
