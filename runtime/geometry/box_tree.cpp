@@ -5,7 +5,7 @@
 namespace wayside {
 namespace {
 
-/// Moves each of 16 bits to twice its place.
+/// Moves bit i of 16 to place 2i, so that two coordinates interleave into a Morton code.
 std::uint64_t spread(double value) {
   auto bits = static_cast<std::uint64_t>(value);
   bits = (bits | bits << 8U) & 0x00ff00ffU;

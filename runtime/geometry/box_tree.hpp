@@ -27,8 +27,8 @@ class BoxTree {
     return is_found;
   }
 
-  /// The least `distance(index)`, or `bound` if none is less. No item's distance may be less than
-  /// its box's.
+  /// A nearest-neighbour search: gives the least `distance(index)`, or `bound` if none is less. An
+  /// item must be no nearer to the point than its box is.
   template <class Distance>
   double least(const Vec2& point, double bound, const Distance& distance) const {
     descend(
@@ -39,7 +39,7 @@ class BoxTree {
 
  private:
   static constexpr std::size_t branching = 4;
-  static constexpr std::size_t most_on_top = 24;  // so few are quicker to try in turn
+  static constexpr std::size_t most_on_top = 24;  // so few boxes are quicker to scan than to nest
 
   static bool meets(const Box2& a, const Box2& b) {
     return (a.min().cwiseMax(b.min()) - a.max().cwiseMin(b.max())).maxCoeff() <= 0;

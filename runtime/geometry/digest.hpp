@@ -9,7 +9,7 @@
 
 namespace wayside {
 
-/// A hash of some things in order, by which a later build knows that they have not changed.
+/// A running hash of values, in order. A later build compares it to tell whether they have changed.
 class Digest {
  public:
   template <class... Things>

@@ -5,7 +5,7 @@
 
 namespace wayside {
 
-/// Numbered things, joined into groups.
+/// Union-find: sorts numbered things into groups.
 class DisjointSets {
  public:
   explicit DisjointSets(std::size_t count = 0) : parents_(count) {
@@ -15,7 +15,7 @@ class DisjointSets {
   std::size_t add() { return parents_.emplace_back(parents_.size()); }
   void join(std::size_t a, std::size_t b) { parents_[group(a)] = group(b); }
 
-  /// The number of one thing in its group, the same for them all.
+  /// The group's representative, which is the same for all its members.
   std::size_t group(std::size_t thing) {
     while (parents_[thing] != thing) thing = parents_[thing] = parents_[parents_[thing]];
     return thing;

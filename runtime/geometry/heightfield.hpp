@@ -6,7 +6,7 @@
 
 namespace wayside {
 
-/// Evenly spaced samples, counted from the south-west one. At least 2 each way.
+/// A regular grid of at least 2 x 2 samples. `origin` is the south-west one.
 struct Lattice {
   Vec2 origin = Vec2::Zero();
   Vec2 cell = Vec2::Ones();

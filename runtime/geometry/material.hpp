@@ -12,7 +12,8 @@ struct Texture {
   std::string file_name;  ///< Plain, and unique to these bytes.
   std::string media_type;
   std::string bytes;
-  bool is_decal = false;  ///< It does not repeat, and belongs to one mesh, so it goes in its chunk.
+  /// It belongs to one mesh, does not repeat, and is embedded in the chunk.
+  bool is_decal = false;
 };
 
 /// In glTF's codes, which are OpenGL's.

@@ -28,7 +28,7 @@ inline Rgba vertex_colour(const LinearRgb& light) {
   return {byte(light[0]), byte(light[1]), byte(light[2]), 255};
 }
 
-/// What only the vertices of a designer's model have.
+/// The vertex attributes that only an imported model has.
 struct VertexExtras {
   Float4 colour = Float4::Ones();
   Float2 second_uv = Float2::Zero();
@@ -38,14 +38,17 @@ struct VertexExtras {
 
 /// Triangles as they will be written: floats in glTF's axes, measured from `origin`.
 struct Mesh {
-  /// Of a triangle: far above what rounding leaves, and below any real one.
-  static constexpr float least_aspect = 1e-6F;
+  /// Positive if the triangle with sides `p` and `q` faces the way of `normal`, which is of about
+  /// unit length, and is more than a sliver. `Vector` may hold several vectors side by side.
+  template <class Vector>
+  static auto facing(const Vector& p, const Vector& q, const Vector& normal) -> decltype(p.dot(q)) {
+    // Width over length: far above what rounding leaves, and below that of any real triangle.
+    constexpr float least_aspect = 1e-6F;
+    return p.cross(q).dot(normal) - least_aspect * (p.squaredNorm() + q.squaredNorm());
+  }
 
-  /// Whether a triangle has an area, and its front towards a normal of about unit length.
   static bool faces(const Float3& a, const Float3& b, const Float3& c, const Float3& normal) {
-    const Float3 p = b - a;
-    const Float3 q = c - a;
-    return p.cross(q).dot(normal) > least_aspect * (p.squaredNorm() + q.squaredNorm());
+    return facing<Float3>(b - a, c - a, normal) > 0;
   }
 
   Vec3 origin = Vec3::Zero();
@@ -96,7 +99,7 @@ struct Mesh {
     return vertex_count() - 1;
   }
 
-  /// Anticlockwise from the front. Dropped if, as floats, it has collapsed or turned over.
+  /// The corners run anticlockwise from the front. Dropped if rounding has collapsed or flipped it.
   void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
     if (!faces(positions[a], positions[b], positions[c], normals[a] + normals[b] + normals[c]))
       return;

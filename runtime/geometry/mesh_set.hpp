@@ -9,7 +9,7 @@
 
 namespace wayside {
 
-/// What a mesh is, and which rule made it. The texts outlive it.
+/// A mesh's role, the rule that made it, and its material. The strings must outlive the label.
 struct Label {
   std::string_view role;
   std::string_view rule;
@@ -23,8 +23,8 @@ struct LabelledMesh {
   Mesh mesh;
 };
 
-/// About one mesh for each label, so that a chunk has few. The memory is reused from chunk to
-/// chunk.
+/// Gathers a chunk's triangles into one mesh for each label, to keep its draw calls few. The memory
+/// is reused from chunk to chunk.
 class MeshSet {
  public:
   void reset(const Vec3& origin) {

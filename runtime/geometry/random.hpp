@@ -24,12 +24,12 @@ constexpr Key mix_cell(Key key, std::int64_t column, std::int64_t row) {
   return mix_keys(key, (static_cast<Key>(column) << 32U) + static_cast<Key>(row));
 }
 
-/// Even over 0..1, without 1.
+/// A uniform random number from 0 up to, but not including, 1.
 constexpr double fraction_of(Key key) {
   return static_cast<double>(static_cast<std::int64_t>(key >> 11U)) * 0x1p-53;
 }
 
-/// The same, for one of several draws from a key.
+/// Another such number from the same key for each value of `which`.
 constexpr double sample(Key key, Key which) { return fraction_of(mix_keys(key, which)); }
 
 }  // namespace wayside

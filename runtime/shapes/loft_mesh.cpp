@@ -1,5 +1,8 @@
 #include "runtime/shapes/loft_mesh.hpp"
 
+#include "runtime/shapes/box_mesh.hpp"
+#include "runtime/shapes/loft_uvs.hpp"
+
 namespace wayside {
 namespace {
 
@@ -38,23 +41,6 @@ Float3 unit(const Float3& vector) {
                                  : Float3::UnitY();
 }
 
-/// Texture rows lie level on upright faces, as courses of stone do, and else follow the loft.
-struct Wrap {
-  bool is_post;
-  float origin_height;
-  float along = 0;
-
-  [[nodiscard]] Float2 uv(const Float3& position, bool is_upright_face, float round) const {
-    const float down = -position.y() - origin_height;
-    return is_post ? Float2(round, down) : Float2(along, is_upright_face ? down : round);
-  }
-};
-
-Wrap wrap_of(const Loft& loft, const Mesh& mesh) {
-  return {loft.frames.front().x.z() == 0 && loft.frames.front().y.z() == 0,
-          static_cast<float>(mesh.origin.z())};
-}
-
 /// `columns` corners, backwards from `last`, through all the frames. Two make a flat face.
 void add_side(const Loft& loft, const LoftCorners& grid, std::size_t last, std::size_t columns,
               float round, Mesh& mesh) {
@@ -91,101 +77,6 @@ void add_side(const Loft& loft, const LoftCorners& grid, std::size_t last, std::
   mesh.add_grid(frames.size(), columns);
 }
 
-/// Where a cap's texture lies.
-Float2 cap_uv(const Frame& frame, const Vec2& corner) {
-  return corner.cwiseProduct(Vec2(frame.x.norm(), -frame.y.norm())).cast<float>();
-}
-
-bool is_box(const Loft& loft) {
-  constexpr std::array<Triangle, 2> cap = {{{0, 1, 2}, {0, 2, 3}}};
-  return loft.frames.size() == 2 && !loft.section->is_round &&
-         std::ranges::equal(loft.section->cap, cap);
-}
-
-/// A vector for each face of a box, side by side so that one instruction works on several.
-struct Lanes {
-  using Numbers = Eigen::Array<float, 8, 1>;
-
-  Numbers x;
-  Numbers y;
-  Numbers z;
-
-  Lanes operator-(const Lanes& other) const { return {x - other.x, y - other.y, z - other.z}; }
-  [[nodiscard]] Numbers dot(const Lanes& other) const {
-    return x * other.x + y * other.y + z * other.z;
-  }
-  [[nodiscard]] Lanes cross(const Lanes& other) const {
-    return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
-  }
-};
-
-/// What sides and caps would give, several times sooner. Most of a bridge is posts and beams.
-void add_box(const Loft& loft, const LoftCorners& grid, Mesh& mesh) {
-  constexpr std::size_t faces = 6;
-  // For each corner of a face, which of the box's it is: on the four sides, then on the two caps.
-  constexpr std::array<std::array<std::size_t, 8>, 4> corners = {{{0, 3, 2, 1, 0, 4, 0, 0},
-                                                                  {3, 2, 1, 0, 1, 7, 0, 0},
-                                                                  {4, 7, 6, 5, 3, 5, 0, 0},
-                                                                  {7, 6, 5, 4, 2, 6, 0, 0}}};
-  const std::span<const Float3, 8> points(&grid.at(0, 0), 8);
-  const auto lanes_of = [&](const std::array<std::size_t, 8>& numbers) {
-    Lanes lanes;
-    for (int i = 0; i < 8; ++i) {
-      const Float3& point = points[numbers[static_cast<std::size_t>(i)]];
-      std::tie(lanes.x[i], lanes.y[i], lanes.z[i]) = std::tuple(point.x(), point.y(), point.z());
-    }
-    return lanes;
-  };
-  const Lanes origin = lanes_of(corners[0]);
-  const Lanes across = lanes_of(corners[1]) - origin;
-  const Lanes along = lanes_of(corners[2]) - origin;
-  const Lanes diagonal = lanes_of(corners[3]) - origin;
-  const Lanes front = across.cross(diagonal);
-  const Lanes::Numbers areas =
-      front.dot(front).unaryExpr([](float value) { return std::sqrt(value); });
-  const Lanes::Numbers per_area = 1 / areas.max(1e-15F);
-  const Lanes::Numbers widths =
-      across.dot(across).unaryExpr([](float value) { return std::sqrt(value); });
-  const std::array<Lanes::Numbers, 2> spare_areas = {
-      areas - Mesh::least_aspect * (across.dot(across) + diagonal.dot(diagonal)),
-      diagonal.cross(along).dot(front) * per_area -
-          Mesh::least_aspect * (diagonal.dot(diagonal) + along.dot(along))};
-
-  std::array<Wrap, 2> wraps = {wrap_of(loft, mesh), wrap_of(loft, mesh)};
-  wraps[1].along = static_cast<float>(xy(loft.frames[1].centre - loft.frames[0].centre).norm());
-  std::array<std::uint32_t, 6 * faces> indices;
-  std::size_t index_count = 0;
-  std::uint32_t next = mesh.grow(4 * faces);
-  float round = 0;
-#pragma GCC unroll 6
-  for (std::size_t face = 0; face < faces; ++face, next += 4) {
-    const auto lane = static_cast<Eigen::Index>(face);
-    const Float3 normal =
-        areas[lane] > 1e-15F
-            ? Float3(Float3(front.x[lane], front.y[lane], front.z[lane]) * per_area[lane])
-            : Float3::UnitY();
-    const bool is_upright = std::abs(across.y[lane]) > 0.9F * widths[lane];
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < 4; ++i) {
-      const std::size_t corner = corners[i][face];
-      mesh.positions[next + i] = points[corner];
-      mesh.normals[next + i] = normal;
-      mesh.uvs[next + i] = face < 4
-                               ? wraps[i / 2].uv(points[corner], is_upright,
-                                                 i % 2 == 0 ? round : round + widths[lane])
-                               : cap_uv(loft.frames[face - 4], loft.section->corners[corner % 4]);
-    }
-    round += widths[lane];
-    const auto add = [&](std::size_t half, std::uint32_t b, std::uint32_t c) {
-      if (!(spare_areas[half][lane] > 0)) return;
-      for (const std::uint32_t corner : {next, next + b, next + c}) indices[index_count++] = corner;
-    };
-    add(0, 1, 3);
-    add(1, 3, 2);
-  }
-  mesh.indices.insert(mesh.indices.end(), indices.data(), indices.data() + index_count);
-}
-
 void add_cap(const Loft& loft, const LoftCorners& grid, bool is_start, Mesh& mesh) {
   const std::size_t number = is_start ? 0 : loft.frames.size() - 1;
   const Frame& frame = loft.frames[number];
@@ -213,11 +104,10 @@ void add_cap(const Loft& loft, const LoftCorners& grid, bool is_start, Mesh& mes
 
 void add_loft(const Loft& loft, Mesh& mesh) {
   const LoftCorners grid(loft, mesh.origin);
-  if (is_box(loft)) return add_box(loft, grid, mesh);
+  if (is_box(loft)) return add_box(loft, std::span<const Float3, 8>(&grid.at(0, 0), 8), mesh);
   const std::size_t count = loft.section->corners.size();
   if (loft.section->is_round) {
     add_side(loft, grid, count, count + 1, 0, mesh);
-
   } else {
     float round = 0;
     for (std::size_t last = count; last > 0; --last) {

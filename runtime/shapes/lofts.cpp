@@ -152,12 +152,11 @@ Shape ball(const Point& centre, double radius, Arena& arena) {
 }
 
 Section rectangle(double width, double height, Arena& arena) {
-  static constexpr std::array<Triangle, 2> cap = {{{0, 1, 2}, {0, 2, 3}}};
   if (!(width > 0 && height > 0)) throw Error("a section's sides must be longer than 0m");
   const Vec2 half(width / 2, height / 2);
   return {arena.copy<Vec2>(std::array<Vec2, 4>{-half, Vec2(half.x(), -half.y()), half,
                                                Vec2(-half.x(), half.y())}),
-          cap};
+          rectangle_cap};
 }
 
 Section circle(double radius, int sides, Arena& arena) {

@@ -9,7 +9,7 @@ namespace wayside {
 
 class DeckProfile;
 
-/// A place that remembers where on the road it came from.
+/// A position and a heading, with the place on the road that they came from.
 struct Point {
   Vec3 position = Vec3::Zero();
   Vec2 heading = Vec2::UnitY();

@@ -14,9 +14,11 @@ namespace wayside {
 /// A closed outline, anticlockwise as seen along a path: x to the right, y up.
 struct Section {
   std::span<const Vec2> corners;
-  std::span<const Triangle> cap;
-  bool is_round = false;  ///< Shaded smoothly all round.
+  std::span<const Triangle> cap;  ///< The triangles that fill it.
+  bool is_round = false;          ///< Shaded smoothly all round.
 };
+
+inline constexpr std::array<Triangle, 2> rectangle_cap = {{{0, 1, 2}, {0, 2, 3}}};
 
 /// Where a section stands, and what its two axes become.
 struct Frame {
@@ -48,14 +50,15 @@ struct Model {
   std::span<const VertexExtras> extras;  ///< One for each vertex if it was loaded, and else none.
 };
 
-/// What a part is, and what it looks like. It has a material rule or else a ready material.
+/// A part's role and material. The material is either a rule, or ready-made from a model.
 struct Finish {
   std::string_view role = {};
   const Rule* material_rule = nullptr;
   const Material* material = nullptr;
-  std::string_view rule = {};  ///< If it is not the rule whose parts these are.
+  /// The rule that it is labelled with; empty for the rule that lists it.
+  std::string_view rule = {};
 
-  /// With whatever an outer `part` says in place of its own.
+  /// This finish inside an outer `part`, whose role and material win where it gives them.
   [[nodiscard]] Finish under(const Finish& outer) const {
     Finish both = outer.material_rule != nullptr || outer.material != nullptr ? outer : *this;
     both.role = outer.role.empty() ? role : outer.role;
@@ -76,7 +79,7 @@ struct Placed {
 
 struct Shape {
   std::variant<Loft, Model, Group, Part, Placed> recipe;
-  double triangles = 0;  ///< At most.
+  double triangles = 0;  ///< An upper bound.
 };
 
 /// The most triangles in one bridge, or along one stretch of road.

@@ -13,8 +13,8 @@ class Region {
   /// Adds anticlockwise outlines as they are.
   void add(std::span<const Ring> outlines);
 
-  /// Without its margin, and with all filled that a disc rolled round the outside cannot reach.
-  /// Leaves out the vertices that change the edge by less than `tolerance`.
+  /// The morphological closing: takes the margin off again, and fills each notch and hole that a
+  /// disc of `radius` cannot enter. Simplifies the edge to within `tolerance`.
   [[nodiscard]] std::vector<Ring> closed(double radius, double tolerance) const;
 
   [[nodiscard]] const std::vector<Ring>& rings() const { return rings_; }

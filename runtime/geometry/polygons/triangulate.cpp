@@ -53,7 +53,8 @@ class Triangulation {
     return true;
   }
 
-  /// Makes the edge from one point to another, for good. False if a point or fixed edge is between.
+  /// Makes the edge from `a` to `b` a constraint. False if a point or another constraint is in the
+  /// way.
   bool fix(std::uint32_t a, std::uint32_t b) {
     if (find(a, b) == none && !clear_way(a, b)) return false;
     const Id edge = find(a, b);
@@ -173,7 +174,8 @@ class Triangulation {
     doubtful_.insert(doubtful_.end(), outer.begin(), outer.end());
   }
 
-  /// Flips doubtful edges until each is Delaunay. Only clear gains count, so that it ends.
+  /// Flips doubtful edges until each is Delaunay. Near ties are left, or rounding could flip an
+  /// edge back and forth for ever.
   void improve() {
     while (!doubtful_.empty()) {
       const Id edge = doubtful_.back();
@@ -200,7 +202,8 @@ class Triangulation {
     std::deque<std::pair<Id, Id>> crossing;
     for (edge = next(edge);;) {
       if (edges_[edge].fixed) return false;
-      // A far corner has no full ring of edges to search, so the other end comes first.
+      // `find` walks round its first point, which cannot be a corner of the enclosing triangle.
+      // Those have the highest numbers, so the lower number comes first.
       crossing.emplace_back(std::minmax(edges_[edge].from, edges_[next(edge)].from));
       const Id twin = edges_[edge].twin;
       const Id beyond = from(previous(twin));

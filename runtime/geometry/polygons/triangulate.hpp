@@ -11,9 +11,9 @@ namespace wayside {
 
 using Triangle = std::array<std::uint32_t, 3>;
 
-/// Anticlockwise triangles that fill the rings. Corners number the rings' points in order, then
-/// the `inner` ones, of which those that lie outside or repeat another go unused. All points must
-/// be `snapped`. Gives nothing if the rings touch or cross.
+/// Anticlockwise triangles that fill the rings. Their corners index the rings' points in order, and
+/// then the `inner` points. An inner point is unused if it lies outside or repeats another. All
+/// points must be `snapped`. Gives nothing if the rings touch or cross.
 std::optional<std::vector<Triangle>> triangulate(std::span<const Ring> rings,
                                                  std::span<const Vec2> inner = {});
 
