@@ -4,26 +4,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 
 #include "runtime/formats/files/files.hpp"
 #include "runtime/geometry/random.hpp"
 
 namespace wayside::lsp {
 namespace {
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const bool is_escape =
-        text[i] == '%' && i + 2 < text.size() &&
-        std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
-    decoded += is_escape ? static_cast<char>(byte) : text[i];
-    i += is_escape ? 2 : 0;
-  }
-  return decoded;
-}
 
 bool is_this_machine(const std::string& host) {
   std::array<char, 256> own = {};

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/schema/text.hpp"
+
 namespace wayside {
 namespace {
 
@@ -39,12 +41,6 @@ constexpr std::array<NamedType, 23> named_types = {{
     {"<range>", "range", {Base::any_range}},
 }};
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 std::string noun(const Type& type) {
   if (type.depth > 0) {
     if (type.item().is(Base::nothing)) return "empty list";
@@ -67,7 +63,7 @@ std::string noun(const Type& type) {
 }  // namespace
 
 std::optional<Type> parse_type(std::string_view text) {
-  text = trimmed(text);
+  text = trimmed(text, " ");
   if (text.ends_with('?')) {
     std::optional<Type> type = parse_type(text.substr(0, text.size() - 1));
     if (type) type->optional = true;
@@ -83,7 +79,7 @@ std::optional<Type> parse_type(std::string_view text) {
   Type rules{Base::rule};
   for (std::size_t bar = 0; bar != std::string_view::npos; text.remove_prefix(bar + 1)) {
     bar = text.find('|');
-    const std::optional<Kind> kind = find_kind(trimmed(text.substr(0, bar)));
+    const std::optional<Kind> kind = find_kind(trimmed(text.substr(0, bar), " "));
     if (!kind) return std::nullopt;
     rules.kinds.insert(*kind);
   }

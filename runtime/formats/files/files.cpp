@@ -116,12 +116,6 @@ bool is_plain_name(std::string_view name) {
          name.find_first_of({"/\0", 2}) == std::string_view::npos;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 bool has_extension(const fs::path& file, std::string_view extension) {
   return lower_case(file.extension().string()) == extension;
 }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "runtime/schema/diagnostic.hpp"
+#include "runtime/schema/text.hpp"
 
 namespace wayside {
 
@@ -28,9 +29,6 @@ std::optional<std::uint64_t> stamp_of_file(const std::filesystem::path& file);
 
 /// Whether it names something in a folder itself, and nothing hidden.
 bool is_plain_name(std::string_view name);
-
-/// Of ASCII letters, whatever the locale.
-std::string lower_case(std::string_view text);
 
 /// In any case of letters. The extension is given in lower case, with its dot.
 bool has_extension(const std::filesystem::path& file, std::string_view extension);

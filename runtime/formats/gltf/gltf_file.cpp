@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <tiny_gltf.h>
 
-#include <charconv>
 #include <cstring>
 
 #include "runtime/formats/files/files.hpp"
 #include "runtime/formats/files/json_depth.hpp"
+#include "runtime/formats/files/located_json.hpp"
 #include "runtime/formats/gltf/model_file.hpp"
 #include "runtime/geometry/digest.hpp"
 
@@ -64,20 +64,6 @@ std::string_view slice(std::string_view bytes, std::size_t offset, std::size_t s
   return bytes.substr(offset, size);
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::string_view digits = text.substr(i + 1, 2);
-    unsigned char byte = 0;
-    const bool is_escape =
-        text[i] == '%' &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() == 2;
-    plain += is_escape ? static_cast<char>(byte) : text[i];
-    if (is_escape) i += 2;
-  }
-  return plain;
-}
-
 bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
 
 std::string decode_data_uri(std::string_view uri) {
@@ -97,9 +83,7 @@ std::string decode_data_uri(std::string_view uri) {
 }  // namespace
 
 const Json& member(const Json& object, const std::string& key) {
-  static const Json none;
-  const auto found = object.find(key);
-  return found != object.end() ? *found : none;
+  return member_or_null(object, key.c_str());
 }
 
 const Json& extension(const Json& object, const std::string& name) {
@@ -182,8 +166,9 @@ std::string File::read_named_file(const std::string& uri) {
   const fs::path file = (folder_ / name).lexically_normal();
   const bool has_scheme = uri.substr(0, uri.find('/')).find(':') != std::string::npos;
   std::error_code error;
-  const fs::path way = fs::relative(fs::path(".") / file, fs::path(".") / folder_, error);
-  if (has_scheme || name.find('\0') != std::string::npos || way.empty() || *way.begin() == "..") {
+  const fs::path real_folder = fs::canonical("." / folder_, error);
+  if (has_scheme || name.find('\0') != std::string::npos || error ||
+      !is_beneath("." / file, real_folder)) {
     throw Error(
         fmt::format("it names {}, which is not in its own folder or beneath it; move that there, "
                     "or export one .glb",

@@ -54,9 +54,7 @@ class GridReader {
   }
 
   [[noreturn]] void refuse(std::string_view why) const {
-    const auto begin = static_cast<std::uint32_t>(word_.data() - source_.text.data());
-    throw Error({&source_, begin, begin + static_cast<std::uint32_t>(word_.size())},
-                fmt::format("this grid {}", why));
+    throw Error(location_of(word_, source_), fmt::format("this grid {}", why));
   }
 
   [[nodiscard]] std::optional<double> number() const {

@@ -63,9 +63,7 @@ class Keywords {
   }
 
   [[noreturn]] void refuse(std::string_view word, std::string_view why) const {
-    const auto begin = static_cast<std::uint32_t>(word.data() - source_.text.data());
-    throw Error({&source_, begin, begin + static_cast<std::uint32_t>(word.size())},
-                fmt::format("this header {}", why));
+    throw Error(location_of(word, source_), fmt::format("this header {}", why));
   }
 
  private:

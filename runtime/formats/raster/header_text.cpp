@@ -2,28 +2,24 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 
 #include "runtime/formats/files/files.hpp"
 
 namespace wayside {
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
 std::optional<double> number_in(std::string_view text) {
   text = trimmed(text);
-  // ArcGIS writes a decimal comma where the locale has one, and never groups digits.
-  std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
-  std::ranges::replace(digits, ',', '.');
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (*end != '\0' || error == std::errc::invalid_argument) return std::nullopt;
-  // The largest double, which marks voids, is out of range once its digits are rounded.
-  return error == std::errc() ? number : std::numeric_limits<double>::quiet_NaN();
+  if (text.starts_with('+')) text.remove_prefix(1);
+  // ArcGIS writes a decimal comma where the locale has one, and never groups digits. The largest
+  // double, which marks voids, is out of range once its digits are rounded, and so reads as NaN.
+  const std::optional<LeadingNumber> number = leading_number(text);
+  return number && number->length == text.size() ? std::optional(number->value) : std::nullopt;
+}
+
+Location location_of(std::string_view word, const Source& source) {
+  const auto begin = static_cast<std::uint32_t>(word.data() - source.text.data());
+  return {&source, begin, begin + static_cast<std::uint32_t>(word.size())};
 }
 
 std::vector<std::string_view> parts_of(std::string_view text, std::string_view separators) {

@@ -5,9 +5,13 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/schema/diagnostic.hpp"
+#include "runtime/schema/text.hpp"
+
 namespace wayside {
 
-std::string_view trimmed(std::string_view text);
+/// `word` must be a view into the source's text.
+Location location_of(std::string_view word, const Source& source);
 
 /// The whole text but for spaces round it, with a decimal point or comma.
 std::optional<double> number_in(std::string_view text);

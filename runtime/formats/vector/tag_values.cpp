@@ -1,6 +1,5 @@
 #include "runtime/formats/vector/tag_values.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include "runtime/formats/files/files.hpp"
@@ -18,13 +17,10 @@ std::string_view take_until(std::string_view& text, std::string_view ends) {
 /// Takes the number that a text starts with. Its decimal mark is a point or a comma.
 std::optional<double> take_number(std::string_view& text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  std::string digits(text.substr(0, 32));
-  std::ranges::replace(digits, ',', '.');
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc()) return std::nullopt;
-  text.remove_prefix(static_cast<std::size_t>(end - digits.data()));
-  return number;
+  const std::optional<LeadingNumber> number = leading_number(text.substr(0, 32));
+  if (!number) return std::nullopt;
+  text.remove_prefix(number->length);
+  return number->value;
 }
 
 constexpr double foot = 0.3048;
@@ -43,11 +39,6 @@ std::optional<double> metres_in(std::string_view unit) {
 }
 
 }  // namespace
-
-std::string_view trimmed(std::string_view text, std::string_view padding) {
-  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
-  return text.substr(0, text.find_last_not_of(padding) + 1);
-}
 
 std::string plain_value(std::string_view text) { return lower_case(trimmed(text)); }
 

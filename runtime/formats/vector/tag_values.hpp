@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace wayside {
+#include "runtime/schema/text.hpp"
 
-std::string_view trimmed(std::string_view text, std::string_view padding = " \t\r\n");
+namespace wayside {
 
 /// In lower case, without spaces round it.
 std::string plain_value(std::string_view text);
