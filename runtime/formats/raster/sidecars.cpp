@@ -1,12 +1,11 @@
 #include "runtime/formats/raster/sidecars.hpp"
 
-#include <expat.h>
 #include <fmt/format.h>
 
 #include <map>
-#include <memory>
 
 #include "runtime/formats/files/files.hpp"
+#include "runtime/formats/files/xml_parser.hpp"
 #include "runtime/formats/raster/arcinfo_projection.hpp"
 #include "runtime/formats/raster/header_text.hpp"
 
@@ -27,38 +26,32 @@ struct Element {
   }
 };
 
-/// In the order of the text, after one that stands for the document.
-std::vector<Element> parse_xml(std::string_view xml, std::string_view name) {
-  struct Tree {
-    std::vector<Element> elements = {{}};
-    std::size_t open = 0;
-  } tree;
+class XmlTree : public XmlParser {
+ public:
   // GDAL copies remarks in any encoding, and all that matters here is ASCII.
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(
-      XML_ParserCreate("ISO-8859-1"), XML_ParserFree);
-  XML_SetUserData(parser.get(), &tree);
-  XML_SetElementHandler(
-      parser.get(),
-      [](void* data, const char* tag, const char** pairs) {
-        auto& [elements, open] = *static_cast<Tree*>(data);
-        elements.push_back({tag, open});
-        open = elements.size() - 1;
-        for (; *pairs != nullptr; pairs += 2) elements.back().attributes[pairs[0]] = pairs[1];
-      },
-      [](void* data, const char* /*tag*/) {
-        auto& [elements, open] = *static_cast<Tree*>(data);
-        open = elements[open].parent;
-      });
-  XML_SetCharacterDataHandler(parser.get(), [](void* data, const char* text, int size) {
-    auto& [elements, open] = *static_cast<Tree*>(data);
-    elements[open].text.append(text, static_cast<std::size_t>(size));
-  });
+  XmlTree() : XmlParser("ISO-8859-1") { want_characters(true); }
+
+  std::vector<Element> elements = {{}};
+
+ private:
+  void start(std::string_view name, Attributes pairs) override {
+    elements.push_back({std::string(name), open_});
+    open_ = elements.size() - 1;
+    for (; *pairs != nullptr; pairs += 2) elements.back().attributes[pairs[0]] = pairs[1];
+  }
+  void end(std::string_view /*name*/) override { open_ = elements[open_].parent; }
+  void characters(std::string_view text) override { elements[open_].text += text; }
+
+  std::size_t open_ = 0;
+};
+
+/// The elements in the order of the text. An extra first one stands for the document.
+std::vector<Element> parse_xml(std::string_view xml, std::string_view name) {
+  XmlTree tree;
   xml = trimmed(xml);
-  if (!xml.empty() &&
-      XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), 1) != XML_STATUS_OK) {
+  if (!xml.empty() && !tree.parse(xml, true)) {
     throw Error(fmt::format("{} has XML that is cut short or damaged at line {}: {}", name,
-                            XML_GetCurrentLineNumber(parser.get()),
-                            XML_ErrorString(XML_GetErrorCode(parser.get()))));
+                            tree.line(), tree.error()));
   }
   return std::move(tree.elements);
 }

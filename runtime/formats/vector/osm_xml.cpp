@@ -1,17 +1,16 @@
 #include "runtime/formats/vector/osm_xml.hpp"
 
-#include <expat.h>
 #include <fmt/format.h>
 
-#include <memory>
 #include <osmium/osm/types_from_string.hpp>
 #include <utility>
+
+#include "runtime/formats/files/xml_parser.hpp"
 
 namespace wayside {
 namespace {
 
-/// Names and values by turns, and then null.
-using Attributes = const char**;
+using Attributes = XmlParser::Attributes;
 
 const char* attribute(Attributes attributes, std::string_view name) {
   for (; *attributes != nullptr; attributes += 2) {
@@ -39,49 +38,25 @@ struct Element {
   bool is_deleted = false;
 };
 
-class XmlReader {
+class XmlReader : XmlParser {
  public:
   XmlReader(const Location& named_at, OsmExtract& extract)
-      : named_at_(named_at), extract_(extract) {
-    if (!parser_) throw std::bad_alloc();
-    XML_SetUserData(parser_.get(), this);
-    XML_SetElementHandler(parser_.get(), handler<&XmlReader::start>, handler<&XmlReader::end>);
-    XML_SetEntityDeclHandler(parser_.get(), [](void* self, auto... /*entity*/) {
-      handler<&XmlReader::refuse>(self, "it declares an XML entity");
-    });
-  }
+      : named_at_(named_at), extract_(extract) {}
 
-  void parse(const std::string& piece) {
+  void read(const std::string& piece) {
     // Expat keeps all of a tag or comment that has not ended, and scans it again for each piece.
     constexpr XML_Index longest_tag = 64 << 20;  // bytes
-    if (given_ - XML_GetCurrentByteIndex(parser_.get()) > longest_tag) refuse("a tag has no end");
+    if (given_ - bytes_parsed() > longest_tag) refuse("a tag has no end");
     given_ += static_cast<XML_Index>(piece.size());
-    if (XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()),
-                  static_cast<int>(piece.empty())) == XML_STATUS_OK)
-      return;
-    if (failure_) std::rethrow_exception(failure_);
-    if (XML_GetErrorCode(parser_.get()) == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
-    refuse(XML_ErrorString(XML_GetErrorCode(parser_.get())));
+    if (!parse(piece, piece.empty())) refuse(error());
   }
 
  private:
-  /// Calls a method for Expat, through whose C no exception may pass.
-  template <auto Method, class... Arguments>
-  static void handler(void* self, Arguments... arguments) {
-    XmlReader& reader = *static_cast<XmlReader*>(self);
-    if (reader.failure_) return;
-    try {
-      (reader.*Method)(arguments...);
-    } catch (...) {
-      reader.failure_ = std::current_exception();
-      XML_StopParser(reader.parser_.get(), XML_FALSE);
-    }
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw std::runtime_error(fmt::format("line {}: {:.200}", line(), why));
   }
 
-  [[noreturn]] void refuse(std::string_view why) const {
-    throw std::runtime_error(
-        fmt::format("line {}: {:.200}", XML_GetCurrentLineNumber(parser_.get()), why));
-  }
+  void entity_declared() override { refuse("it declares an XML entity"); }
 
   [[nodiscard]] Element element(Attributes attributes) const {
     try {
@@ -91,7 +66,7 @@ class XmlReader {
     }
   }
 
-  void start(std::string_view name, Attributes attributes) {
+  void start(std::string_view name, Attributes attributes) override {
     constexpr int deepest = 64;
     if (++depth_ > deepest) refuse("it is nested too deep");
     if (depth_ == 1 && name != "osm") refuse(fmt::format("it starts with <{}>, not <osm>", name));
@@ -111,34 +86,31 @@ class XmlReader {
         way_ = OsmWay{way.node.ref(), named_at_};
       }
     } else if (name == "remark" || name == "error") {
-      XML_SetCharacterDataHandler(parser_.get(), handler<&XmlReader::add_to_remark>);
+      want_characters(true);
     }
   }
 
-  void add_to_remark(const char* text, int size) {
+  void characters(std::string_view text) override {
     constexpr std::size_t longest = 4096;
-    if (remark_.size() < longest) remark_.append(text, static_cast<std::size_t>(size));
+    if (remark_.size() < longest) remark_ += text;
   }
 
-  void end(std::string_view name) {
+  void end(std::string_view name) override {
     if (depth_-- != 2) return;
     if (way_) extract_.add_way(std::move(*way_));
     way_.reset();
     if (name == "remark" || name == "error") {
-      XML_SetCharacterDataHandler(parser_.get(), nullptr);
+      want_characters(false);
       extract_.add_remark(named_at_, std::exchange(remark_, {}), name == "error");
     }
   }
 
-  std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr),
-                                                                       XML_ParserFree};
   Location named_at_;
   OsmExtract& extract_;
   XML_Index given_ = 0;  ///< Bytes.
   int depth_ = 0;
   std::optional<OsmWay> way_;
   std::string remark_;
-  std::exception_ptr failure_;
 };
 
 }  // namespace
@@ -148,7 +120,7 @@ void read_osm_xml(const std::function<std::string()>& next, const Location& name
   XmlReader reader(named_at, extract);
   for (bool has_ended = false; !has_ended;) {
     const std::string piece = next();
-    reader.parse(piece);
+    reader.read(piece);
     has_ended = piece.empty();
   }
 }
