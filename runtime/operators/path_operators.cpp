@@ -2,6 +2,7 @@
 #include "runtime/geometry/polygons/polyline.hpp"
 #include "runtime/operators/families.hpp"
 #include "runtime/shapes/shape.hpp"
+#include "runtime/shapes/supports.hpp"
 
 namespace wayside {
 namespace {
@@ -61,56 +62,15 @@ Path cut_corners(const Path& path, Arena& arena) {
   });
 }
 
-/// The point nearest to a distance along a path, within `reach`, whose cut across the road stays
-/// `margin` away from all roads below.
-std::optional<Point> clear_of_roads(const Path& path, double distance, double reach, double width,
-                                    double margin, const Ground& ground) {
-  if (!(width >= 0 && width <= 1000)) throw Error("`width` must be from 0m to 1km");
-  const auto is_clear = [&](const Point& point) {
-    if (ground.distance_to_road_below(point.position, width / 2 + margin) >= width / 2 + margin)
-      return true;
-    const int steps = 1 + static_cast<int>(width);
-    for (int i = 0; i <= steps; ++i) {
-      if (ground.distance_to_road_below(offset(point, width * i / steps - width / 2, 0, 0).position,
-                                        margin) < margin)
-        return false;
-    }
-    return true;
-  };
-  constexpr double step = 0.5;
-  for (int i = 0; i * step <= reach; ++i) {
-    for (const double shift : {-i * step, i * step}) {
-      if (const Point point = path.at(distance + shift); is_clear(point)) return point;
-    }
-  }
-  return std::nullopt;
-}
-
-List supports(const Path& path, std::size_t bays, double width, double margin, const Ground& ground,
-              Arena& arena) {
-  const double bay = path.length() / static_cast<double>(bays);
-  std::vector<Point> found = {path.at(0)};
-  const auto add = [&](Point point) {
-    point.index = static_cast<double>(found.size());
-    found.push_back(point);
-  };
-  for (std::size_t i = 1; i < bays; ++i) {
-    if (const auto point =
-            clear_of_roads(path, bay * static_cast<double>(i), 0.4 * bay, width, margin, ground))
-      add(*point);
-  }
-  add(path.at(path.length()));
-  return make_list(arena, static_cast<double>(found.size()),
-                   [&](std::size_t i) { return found[i]; });
-}
-
 void define_supports(Operators& all) {
   define(all, "supports(path: path, bays: number, width: length, margin: length = 2) -> [point]",
          "The ends, and between them places for piers `width` wide: even bays, moved or left out "
          "to keep `margin` from roads below.",
          [](const Path& path, double bays, double width, double margin, Workspace& work,
             const Ground& ground) {
-           return supports(path, bay_count(bays), width, margin, ground, work.arena);
+           const std::vector<Point> found = supports(path, bay_count(bays), width, margin, ground);
+           return make_list(work.arena, static_cast<double>(found.size()),
+                            [&](std::size_t i) { return found[i]; });
          });
   define(all,
          "clear_of_roads(path: path, fraction: number, width: length, margin: length = 2) -> point",
