@@ -58,9 +58,9 @@ struct Flower {
   std::variant<std::monostate, Spike, Umbel> cluster;
   Key key = 0;
 
-  /// At most.
+  /// An upper bound.
   [[nodiscard]] double triangles() const;
-  /// With about a third of the triangles.
+  /// The next level of detail, with about a third of the triangles.
   [[nodiscard]] Flower coarser() const;
 };
 

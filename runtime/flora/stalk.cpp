@@ -22,7 +22,7 @@ class StemLine {
     }
   }
 
-  /// With z along the stem.
+  /// The place at a share of the stem's length. Its z axis runs along the stem.
   [[nodiscard]] Seat at(double share) const {
     const auto i = static_cast<std::size_t>(
         std::upper_bound(shares_.begin() + 1, shares_.end() - 1, share) - shares_.begin());
@@ -73,7 +73,8 @@ class Branches {
  public:
   Branches(const Stem& stem, Key key, Mesh& mesh) : stem_(stem), key_(key), mesh_(mesh) {}
 
-  /// The end of a stalk that leaves `from` at `angle` to its axis, `around` it.
+  /// Adds a stalk and gives its end. It leans by `angle` from the axis of `from`, and is turned by
+  /// `around` about that axis.
   Seat branch(const Seat& from, double around, double angle, double length, double thickness) {
     const Seat start{from.flower_from_head * AngleAxisd(around, Vec3::UnitZ()) *
                          AngleAxisd(angle, Vec3::UnitX()),
@@ -85,8 +86,8 @@ class Branches {
     return end;
   }
 
-  /// From -1 to 1.
-  double wobble() { return 2 * sample(key_, draws_++) - 1; }
+  /// The next random number, from -1 to 1.
+  double wobble() { return 2 * sample(key_, samples_++) - 1; }
 
   void add_spike(const Spike& spike, const StemLine& line, std::vector<Seat>& seats) {
     const int rings = (spike.heads + spike.ring - 1) / spike.ring;
@@ -137,7 +138,7 @@ class Branches {
  private:
   const Stem& stem_;
   Key key_;
-  Key draws_ = 0;
+  Key samples_ = 0;
   Mesh& mesh_;
 };
 

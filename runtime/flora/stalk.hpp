@@ -12,7 +12,7 @@ struct Seat {
   double sway;
 };
 
-/// Also adds the stem and the stalks that carry the heads.
+/// Gives the place of each head, and adds the stem and the heads' stalks to `stalks`.
 std::vector<Seat> seat_heads(const Flower& flower, const Stem& stem, Mesh& stalks);
 
 void add_leaves(const Stem& stem, const Leaves& leaves, Mesh& mesh);

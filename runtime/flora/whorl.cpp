@@ -3,8 +3,8 @@
 namespace wayside {
 namespace {
 
-/// The draws for one petal.
-enum PetalDraw : Key { size_draw, tilt_draw, turn_draw, ruffle_draw };
+/// Numbers a petal's random values.
+enum PetalSample : Key { size_sample, tilt_sample, turn_sample, ruffle_sample };
 
 /// One petal's surface. x is across, y outward from the flower's axis, and z along it.
 class Petal {
@@ -13,16 +13,16 @@ class Petal {
       : whorl_(whorl), openness_(smoothstep(bloom)) {
     // Fused petals must stay alike, or their seams would open.
     const double variation = whorl.fused > 0 ? 0 : whorl.variation;
-    const auto vary = [&](PetalDraw which) {
+    const auto vary = [&](PetalSample which) {
       return variation * (2 * sample(mix_keys(whorl.key, number), which) - 1);
     };
     const double inwardness = whorl.spiral && whorl.fused == 0
                                   ? static_cast<double>(number) / std::max(whorl.petals - 1, 1)
                                   : 0;
-    size_ = mix(1.0, whorl.inner_size, inwardness) * (1 + vary(size_draw));
-    tilt_ = direction(whorl.tilt + whorl.inner_tilt * inwardness + vary(tilt_draw));
+    size_ = mix(1.0, whorl.inner_size, inwardness) * (1 + vary(size_sample));
+    tilt_ = direction(whorl.tilt + whorl.inner_tilt * inwardness + vary(tilt_sample));
     spread_ = whorl.spread * (1 - inwardness);
-    phase_ = vary(ruffle_draw) * 30;
+    phase_ = vary(ruffle_sample) * 30;
   }
 
   void add_row(double t, std::vector<Vec3>& points) const {
@@ -70,7 +70,7 @@ class Petal {
     return {side.x() * std::sin(angle), side.x() * std::cos(angle), side.y()};
   }
 
-  /// Wrapped round an egg.
+  /// Where a point lies while the flower is a bud, with its petals wrapped round an egg shape.
   [[nodiscard]] Vec3 in_bud(double share, double t) const {
     const double length = whorl_.length * size_;
     const Vec2 side(
@@ -103,7 +103,7 @@ void shape_petal(const Whorl& whorl, std::size_t number, double bloom, Mesh& mes
     const double t = static_cast<double>(row) / whorl.along;
     const Rgba colour =
         swaying(scaled(whorl.colour, static_cast<float>((*whorl.shading)(t))), own_sway * t * t);
-    // Where the petal narrows to a point, the row beside it says which way is across.
+    // At a pointed end a row has no width, so the direction across is taken from the next row.
     const bool is_point =
         (points[row * columns] - points[row * columns + columns - 1]).squaredNorm() < 1e-20;
     const std::size_t wide_row = !is_point ? row : row > 0 ? row - 1 : 1;
@@ -133,7 +133,7 @@ void add_whorl(const Whorl& whorl, double bloom, Mesh& mesh) {
     if (number == 0 || (is_free && (whorl.spiral || whorl.variation > 0)))
       shape_petal(whorl, number, bloom, petal);
     const double shift =
-        is_free ? whorl.variation * (2 * sample(mix_keys(whorl.key, number), turn_draw) - 1) : 0;
+        is_free ? whorl.variation * (2 * sample(mix_keys(whorl.key, number), turn_sample) - 1) : 0;
     add_copy(petal,
              Eigen::Affine3d(Eigen::AngleAxisd(
                  whorl.turn + step * (static_cast<double>(number) + shift), Vec3::UnitZ())),

@@ -45,7 +45,7 @@ struct Whorl {
 /// 137.5 degrees, by which seeds and leaves follow each other round an axis.
 inline constexpr double golden_angle = 2 * pi * (2 - std::numbers::phi);
 
-/// The most that a part sways of its own, on top of what carries it.
+/// The wind weight that a petal's or leaf's tip adds to that of the stem under it.
 inline constexpr float own_sway = 0.25F;
 
 /// A colour for `Mesh::colours`, whose alpha is how far the wind moves the vertex.
@@ -55,13 +55,14 @@ inline Rgba swaying(const LinearRgb& colour, double weight) {
   return bytes;
 }
 
-/// Replaces the mesh with one petal: based on the origin, reaching north, with the axis up.
+/// Replaces the mesh with one petal. It starts at the origin and points north; the flower's axis is
+/// up.
 void shape_petal(const Whorl& whorl, std::size_t number, double bloom, Mesh& mesh);
 
 /// Adds all the petals round the vertical axis.
 void add_whorl(const Whorl& whorl, double bloom, Mesh& mesh);
 
-/// Adds a copy of `part`, moved, turned or evenly scaled, and swaying `sway` more.
+/// Adds a copy of `part`, moved, turned or evenly scaled, and adds `sway` to its wind weights.
 void add_copy(const Mesh& part, const Eigen::Affine3d& whole_from_part, double sway, Mesh& whole);
 
 }  // namespace wayside

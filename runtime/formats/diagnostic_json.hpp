@@ -4,7 +4,7 @@
 
 namespace wayside {
 
-/// One line for each.
+/// One line of JSON for each diagnostic.
 std::string as_json(const Diagnostics& diagnostics);
 
 }  // namespace wayside

@@ -12,7 +12,7 @@ namespace wayside {
 // that GIS files use: east before north, and any other axes as the system lists them. Each function
 // throws an `Error` about a system that it does not know.
 
-/// Longitude and latitude, which alone need no PROJ.
+/// Longitude and latitude in WGS 84: the only system that works without PROJ installed.
 inline constexpr const char* degrees_crs = "EPSG:4326";
 
 /// What a system's coordinates count, and which way they run.
@@ -55,7 +55,8 @@ MapFrame frame_around(std::span<const Vec2> points, const std::string& crs, cons
 void reproject(std::span<Vec2> points, const std::string& from, const std::string& to);
 
 /// The metres in a unit of each coordinate near a point, negative for one that grows to the west or
-/// south. A projection that is true to within 1% there is taken at its word.
+/// south. If the projection's scale there is within 1% of its stated unit, that unit is given
+/// exactly.
 Vec2 unit_near(const Vec2& point, const std::string& crs);
 
 /// The same longitude, within half a turn of a meridian. With no `full_turn` it stays as it is.

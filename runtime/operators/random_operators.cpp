@@ -12,8 +12,9 @@
 namespace wayside {
 namespace {
 
-/// Each item runs a race with its own draw, and the first `count` win (Efraimidis and Spirakis,
-/// 2006). So an item added at the end changes a pick only by winning it.
+/// Weighted sampling without replacement (Efraimidis and Spirakis, 2006): each item gets a random
+/// time, and the `count` earliest are picked. So an item added to the end of the list changes the
+/// result only if it is picked itself.
 List pick(const List& items, double count, const List* weights, Key key, Arena& arena) {
   if (weights != nullptr && weights->size() != items.size()) {
     throw Error(fmt::format("there are {} items to pick from, but {} weights", items.size(),

@@ -24,7 +24,7 @@ struct DrawnRoad {
 
   // The rest comes from a map, and not from a designer's hand.
   static constexpr int most_lanes = 16;
-  bool is_surveyed = false;      ///< Nobody can mend it, so its faults are counted and not listed.
+  bool is_surveyed = false;      ///< From a map: warnings are counted, not listed.
   bool joins_at_points = false;  ///< It meets another such road only at a point that both have.
   bool is_bridge = false;
   std::optional<int> lanes;

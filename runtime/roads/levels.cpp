@@ -17,7 +17,7 @@ namespace {
 using Encounters = std::vector<const Encounter*>;
 
 /// Where a cycle of ramps is closed by two roads that only graze, puts the higher over the other.
-/// Each pair gets one chance each way up. False if there are none.
+/// Each pair is tried once each way up. False if there are no such pairs.
 bool part_grazing(std::span<const GradeGraph::Loop> loops, const GradeGraph& graph,
                   std::span<Encounter> encounters) {
   std::set<std::pair<std::size_t, std::size_t>> falls;  // from a station to the next lower one

@@ -7,7 +7,8 @@
 namespace wayside {
 namespace {
 
-/// The winner of a draw by place among the middle third, so that it seldom changes with the ends.
+/// The station that distances are measured from: of the middle third, the one whose position has
+/// the lowest hash. Unlike the exact middle, it seldom changes when an end of the road is moved.
 std::size_t middle_station(std::span<const Station> stations) {
   const std::size_t third = stations.size() / 3;
   const auto winner = std::ranges::min_element(

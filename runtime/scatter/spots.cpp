@@ -67,7 +67,7 @@ Vec2 shift_of(const Sowing& sowing) {
   return Vec2(sample(sowing.key, 0), sample(sowing.key, 1)) * period;
 }
 
-/// Patches are the high ground of a noise, and thin out at their edges.
+/// Patches lie where a noise is high. A random term thins out their edges.
 bool is_in_patch(const Sowing& sowing, const Cell& cell, double cell_size) {
   if (sowing.clump == 0) return true;
   const Vec2 at = cell.cast<double>() * (cell_size / (1.5 * sowing.clump));
@@ -77,8 +77,9 @@ bool is_in_patch(const Sowing& sowing, const Cell& cell, double cell_size) {
   return std::erfc(value / (0.32 * std::numbers::sqrt2)) / 2 < sowing.cover;
 }
 
-/// The lower wins. A spot has about two rivals of each other species, which would favour a heavy
-/// one twice over; the power, found by counting, brings the shares back to those of the weights.
+/// The spot with the lower rank is kept. It must beat about two rivals of each other species, so
+/// plain weights would favour a heavy species too much. The power 0.81 was fitted by counting, to
+/// make the shares of the plants match the weights.
 double rank(const Sowing& sowing, const Cell& cell) {
   return -std::log(1 - fraction_of(mix_cell(sowing.key, cell.x(), cell.y()))) /
          std::pow(sowing.weight, 0.81);

@@ -8,7 +8,7 @@
 
 namespace wayside {
 
-/// One species' claim on a scatter's ground.
+/// How one species of a scatter is spread.
 struct Sowing {
   Key key;
   double weight = 1;
@@ -27,13 +27,14 @@ struct Spot {
 /// About how many spots there are in a square of side `spacing`.
 inline constexpr double spots_per_square = 0.66;
 
-/// Visits the spots in an area, which holds its south and west edges. Each species has a blue-noise
-/// pattern of its own, in which no two on the whole map are closer than `spacing`.
+/// Visits the spots in an area, including its south and west edges. Each species has its own
+/// blue-noise pattern, in which no two spots are closer than `spacing`.
 void each_spot(std::span<const Sowing> species, double spacing, const Box2& area,
                const std::function<void(const Spot&)>& visit);
 
-/// Where spots of two species clash a draw decides, so a new species takes some spots from the
-/// others and moves none. This costs more than most densities do, and so is best asked last.
+/// Whether a spot is kept. Of two species' spots that are too close, a weighted random rank keeps
+/// one, so adding a species removes some plants and moves none. This costs more than most density
+/// rules do, so call it last.
 bool wins(const Spot& spot, std::span<const Sowing> species, double spacing);
 
 }  // namespace wayside

@@ -29,7 +29,8 @@ Halves halve(Solid& solid, std::span<const std::uint32_t> polygon, const Height&
   });
 }
 
-/// Slices along the face's creases, so that it is flat over each triangle.
+/// Slices the solid along the creases of the cutting face, so that each triangle meets only a flat
+/// part of the face.
 void slice_at_creases(Solid& solid, const CutFace& face) {
   for (const auto& [axis, keys] :
        {std::pair(Vec3::UnitX(), &face.across), std::pair(Vec3::UnitZ(), &face.upward)}) {
@@ -39,8 +40,8 @@ void slice_at_creases(Solid& solid, const CutFace& face) {
   }
 }
 
-/// A triangle with an edge on the zone's boundary is fanned to the points where the creases cut
-/// that edge, so that it still shares its vertices with what lies inside.
+/// Adds a triangle that lies outside the finely sliced zone. If one of its edges is on the zone's
+/// boundary, that edge is split where the creases cross it, so that no T-junction opens a crack.
 void add_beside_zone(Solid& solid, Triangle triangle, double boundary, const CutFace& face,
                      std::vector<Triangle>& triangles) {
   const auto is_on_boundary = [&](std::uint32_t corner) {
@@ -72,7 +73,8 @@ bool lies_on(const CutFace& face, const Vertex& vertex) {
 /// The closed loops in which the near side's triangles meet the face, seen from beyond it.
 std::vector<Ring> rims_of(const Solid& near, std::span<const Triangle> triangles,
                           const CutFace& face) {
-  // Far finer than `snapped`, so that the two copies of a point on an edge nearly always agree.
+  // The tiny shift keeps round coordinates away from ties in `snapped`, so that the two copies of a
+  // point on an edge nearly always round alike.
   using Spot = std::pair<double, double>;
   const auto spot_of = [&](std::uint32_t corner) {
     const Vec3& at = near.vertices[corner].position;
@@ -105,7 +107,7 @@ std::vector<Ring> rims_of(const Solid& near, std::span<const Triangle> triangles
   return rims;
 }
 
-/// The face within the rims, as the far side's cap.
+/// Fills the rims with triangles on the cutting face, turned to close the far side.
 Solid cap_of(std::span<const Ring> rims, const CutFace& face) {
   Solid flat;
   const auto add = [&](std::span<const Ring> rings) {
@@ -210,7 +212,7 @@ std::array<Solid, 2> cut(Solid solid, const CutFace& face) {
   if (bounds.max().y() < zone[0]) return {std::move(solid), nothing};
   if (bounds.min().y() > zone[1]) return {nothing, std::move(solid)};
 
-  // Only what lies in the face's zone is sliced finely.
+  // The zone is the range of y that the face covers. Only what lies in it is sliced finely.
   slice(solid, Vec3::UnitY(), std::array{zone[0], zone[1]});
   std::array<std::vector<Triangle>, 2> sides;
   std::erase_if(solid.triangles, [&](const Triangle& triangle) {

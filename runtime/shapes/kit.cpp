@@ -17,7 +17,7 @@ struct KitPiece {
   [[nodiscard]] double length() const { return bounds.isEmpty() ? 0 : bounds.sizes().y(); }
 };
 
-/// In a piece that names no pier, whatever reaches far down is one.
+/// If no node of a piece is named as a pier, the triangles that reach far down count as one.
 void find_piers(KitPiece& piece) {
   const auto is_pier = [](const Solid& solid) { return solid.finish.role == "pier"; };
   if (piece.bounds.min().z() > -shortest_pier || std::ranges::any_of(piece.solids, is_pier)) return;
@@ -122,7 +122,7 @@ class Bender {
                                    : x + std::copysign(half_ - kit_half_, x);
   }
 
-  /// The lower half of each pier is made level, and goes down as far as the ground asks.
+  /// Stretches the piers down to the `footing`: the lower half of each is levelled and moved down.
   void stand(std::vector<Solid>& piers, double kit_foot, double footing) {
     for (const Solid& pier : piers) footing = std::min(footing, pier.bounds().min().z());
     auto own_height = kit_heights_.begin();

@@ -41,7 +41,8 @@ Float3 unit(const Float3& vector) {
                                  : Float3::UnitY();
 }
 
-/// `columns` corners, backwards from `last`, through all the frames. Two make a flat face.
+/// Adds one side of a loft: a strip through all its frames, `columns` corners wide, counting back
+/// from the corner `last`. A flat side has 2 columns.
 void add_side(const Loft& loft, const LoftCorners& grid, std::size_t last, std::size_t columns,
               float round, Mesh& mesh) {
   const std::span<const Frame> frames = loft.frames;

@@ -41,8 +41,8 @@ Frame leaning_with_deck(Frame frame, const Section& section, const Point& point)
   return frame;
 }
 
-/// Level and square to `along`. The point's own right is used where it will do, so that a rib
-/// keeps its sides upright as it passes through the vertical.
+/// A level vector at right angles to `along`. It is the point's own right if that is nearly so,
+/// which keeps a rib's sides upright where the rib passes through the vertical.
 Vec3 sideways(const Vec3& along, const Point& point) {
   const Vec3 right = raised(right_of(point.heading), 0);
   const double skew = right.dot(along);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The frames of each kind of loft.
+// The lofts that rules can make, and their cross-sections.
 
 #include "runtime/geometry/ground.hpp"
 #include "runtime/shapes/shape.hpp"

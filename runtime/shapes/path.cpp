@@ -3,8 +3,9 @@
 namespace wayside {
 namespace {
 
-/// An upright leg has the heading of its neighbour. A path that loops back over itself, as a hoop
-/// does, keeps its right on the same side.
+/// The heading of each segment. A vertical one takes that of its neighbour. Where a path doubles
+/// back over itself, as a hoop does, the heading is not reversed, so that its right stays on one
+/// side.
 std::span<const Vec2> leg_headings(std::span<const Point> points, Arena& arena) {
   const std::span<Vec2> legs = arena.array<Vec2>(points.size() - 1);
   std::size_t known = 0;

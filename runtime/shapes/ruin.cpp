@@ -6,8 +6,8 @@ namespace wayside {
 namespace {
 
 constexpr double piece_length = 7;  // metres
-constexpr double deck_zone = 3;     // what lies this near the deck's level falls with it
-constexpr double side_reach = 40;   // a bridge that winds back further off than this is spared
+constexpr double deck_zone = 3;     // parts this near the deck's height fall with the deck
+constexpr double side_reach = 40;   // parts further than this to the side of the gap stay whole
 
 using Body = std::vector<Solid>;
 

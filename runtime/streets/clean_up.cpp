@@ -9,7 +9,8 @@
 namespace wayside {
 namespace {
 
-/// Beside a segment, and not past its ends: the street that goes on from there stays.
+/// Whether one of the lines runs beside a point, within `reach` and nearly parallel to `heading`. A
+/// point past a line's end does not count, so a street that continues the line is kept.
 bool runs_along(const StreetIndex& lines, const Vec2& point, const Vec2& heading, double reach) {
   bool is_along = false;
   lines.each_in(box_around(point, reach), [&](std::size_t /*line*/, const Vec2& a, const Vec2& b) {
@@ -92,7 +93,8 @@ std::vector<Link> find_links(const std::vector<Street>& streets,
   return links;
 }
 
-/// A difference in height counts as the road that it takes to climb it.
+/// The nearest pair of a place and a point on a drawn road. A difference in height adds the length
+/// of road that it takes to climb it.
 std::optional<std::array<Vec2, 2>> shortest_link(const std::vector<Vec2>& places,
                                                  const TownDesign& design) {
   std::vector<Box2> boxes(places.begin(), places.end());

@@ -7,7 +7,7 @@
 namespace wayside {
 namespace {
 
-/// Four times the angle of a vector, as a vector of length 1; or 0 for 0.
+/// Encodes a direction as the unit vector with four times its angle. Zero stays zero.
 Vec2 tensor_of(const Vec2& vector) {
   const Vec2 twice = rotated(vector.normalized(), vector.normalized());
   return rotated(twice, twice);
@@ -36,7 +36,8 @@ StreetField::StreetField(FieldDesign design, const Box2& bounds, const Heightfie
 }
 
 void StreetField::add_land(const Heightfield& land) {
-  constexpr double flat = 0.006;  // a slope that counts for as much as no slope
+  // at this slope, the land and the default direction weigh the same
+  constexpr double flat = 0.006;
   const double reach = design_.terrain_scale / 2;
   tbb::parallel_for(0, lattice_.rows, [&](int row) {
     for (int column = 0; column < lattice_.columns; ++column) {

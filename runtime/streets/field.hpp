@@ -14,7 +14,7 @@ using Polyline = std::vector<Vec2>;
 /// A rectangle of straight streets, or a disc of rings and spokes. Lengths are in metres.
 struct Pattern {
   Vec2 centre;
-  Vec2 half_size;  ///< Of a disc, its radius twice.
+  Vec2 half_size;  ///< For a disc, both are its radius.
   double angle;
   double falloff;
   double influence;
@@ -30,7 +30,7 @@ struct FieldDesign {
 
 class StreetField {
  public:
-  /// No land is level ground.
+  /// If `land` is null, the ground is level.
   StreetField(FieldDesign design, const Box2& bounds, const Heightfield* land);
 
   /// Of the four directions at a point, the one nearest to `heading`.

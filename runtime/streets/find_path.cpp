@@ -12,7 +12,8 @@ constexpr int heading_count = 16;
 constexpr double design_share = 0.88;  // of the grade, since smoothing shortens the line
 constexpr double longest_bridge = 800;
 
-/// Anticlockwise. A road turns by one of these in a step, or in a hairpin by two.
+/// The move on the lattice for each of the 16 headings, anticlockwise from east. In one move a road
+/// turns by one heading, or by two in a hairpin.
 Cell step_of(int heading) {
   constexpr std::array<std::array<int, 2>, 4> quarter = {{{1, 0}, {2, 1}, {1, 1}, {1, 2}}};
   const auto& [east, north] = quarter[static_cast<std::size_t>(heading % 4)];
@@ -105,7 +106,8 @@ class Search {
   void reach(const Cell& cell, int heading, double height, double cost, std::uint32_t before) {
     const auto number = static_cast<std::uint32_t>(
         ground_.index(cell.x(), cell.y()) * heading_count + static_cast<std::size_t>(heading));
-    // Of two ways to one state, the one further off the ground has that still to make up.
+    // Of two ways to one state, prefer the one nearer the ground: the other has yet to get back to
+    // it.
     const double rank = cost + 0.5 * std::abs(height - ground_at(cell)) / grade_;
     State& state = states_[number];
     if (state.is_done || rank >= state.rank) return;
@@ -134,7 +136,7 @@ class Search {
           number);
   }
 
-  /// Straight on, from where the ground falls away to where it comes back within the grade.
+  /// Tries a straight bridge, from where the ground falls away to where the road can meet it again.
   void bridge(std::uint32_t number) {
     const State state = states_[number];
     const Cell step = step_of(heading_of(number));

@@ -31,10 +31,10 @@ class StreetIndex {
     });
   }
 
-  /// In order along `points`, and without those with the line `own`.
+  /// Where `points` meet the lines, in order along them. The line numbered `own` is ignored.
   [[nodiscard]] std::vector<Meeting> meetings(std::span<const Vec2> points, std::size_t own) const;
 
-  /// Those of each of the first `count` lines.
+  /// The meetings of each of the first `count` lines.
   [[nodiscard]] std::vector<std::vector<Meeting>> all_meetings(std::size_t count) const;
 
  private:

@@ -8,7 +8,7 @@
 namespace wayside {
 namespace {
 
-/// Positive inside.
+/// The distance from a point to the ring: positive inside, negative outside.
 double depth_in(const Ring& ring, const Vec2& point) {
   bool is_inside = false;
   double least = infinity;
@@ -32,7 +32,8 @@ bool Limits::is_clear(const Vec2& point, double margin) const {
 }
 
 bool Limits::allow(const Vec2& point, double half_width) const {
-  // Points are tried a step apart, and a corner may reach in between two.
+  // Only points a step apart are tested, so the margin allows for a corner that juts in between
+  // two.
   const double margin = half_width + street_step / 2 + 1;
   if (depth_in(area, point) < half_width || !is_clear(point, margin)) return false;
   if (land == nullptr) return true;

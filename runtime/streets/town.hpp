@@ -29,7 +29,7 @@ struct Limits {
   }
   /// Whether a point is `margin` away from all that is avoided, and from water.
   [[nodiscard]] bool is_clear(const Vec2& point, double margin) const;
-  /// For a street that is `half_width` wide to each side of a point.
+  /// Whether a street that is `half_width` wide to each side may pass through a point.
   [[nodiscard]] bool allow(const Vec2& point, double half_width) const;
   [[nodiscard]] Box2 bounds() const;
 };

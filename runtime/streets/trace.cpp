@@ -35,7 +35,8 @@ class Samples {
       cells_[added_.back()].pop_back();
   }
 
-  /// Whether a street runs beside a point. The point's own street counts once it has come round.
+  /// Whether a nearly parallel street is within `distance` of a point. The point's own street
+  /// counts only where it has looped back.
   [[nodiscard]] bool has_beside(const Sample& own, double distance) const {
     const Eigen::Vector2i low = cell_of(own.position - Vec2::Constant(distance));
     const Eigen::Vector2i high = cell_of(own.position + Vec2::Constant(distance));
@@ -132,7 +133,7 @@ class Tracer {
                     limits_.height_at(point - heading * reach)) > 2 * reach * tier_.max_grade;
   }
 
-  /// A street that comes back beside its seed closes, and the whole loop takes up the miss.
+  /// Closes a street that has come back near its start, by spreading the gap over the whole loop.
   [[nodiscard]] bool try_closing(Polyline& line, const Vec2& first_heading,
                                  const Vec2& heading) const {
     const Vec2 miss = line.front() - line.back();

@@ -22,7 +22,7 @@ struct Pad {
     return {offset.dot(right_of(heading)), offset.dot(heading)};
   }
 
-  /// Grows and sinks until it lies under this point of the paving.
+  /// Enlarges and lowers the pad until it lies under this point of the paving.
   void cover(const Vec3& point) {
     const Vec2 at = local(xy(point));
     half_size = half_size.cwiseMax(at.cwiseAbs());
@@ -34,7 +34,7 @@ struct Pad {
     return (local(point).cwiseAbs() - half_size).cwiseMax(0.0).norm();
   }
 
-  /// At its nearest point.
+  /// The height of the pad's point that is nearest to `point`.
   [[nodiscard]] double height_near(const Vec2& point) const {
     return height + tilt.dot(local(point).cwiseMax(-half_size).cwiseMin(half_size));
   }

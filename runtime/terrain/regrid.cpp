@@ -76,7 +76,8 @@ Heightfield resampled(const Heightfield& field, const Lattice& lattice) {
   tbb::parallel_for(0, lattice.rows, [&](int row) {
     for (int column = 0; column < lattice.columns; ++column) {
       const Vec2 position = lattice.position(column, row);
-      // At an edge the cell shrinks on both sides, so that a slope keeps its height there.
+      // At the edge, the box filter narrows on both sides. A lopsided one would shift a slope's
+      // height.
       const Vec2 room = (position - field.origin).cwiseMin(field.bounds().max() - position);
       const Eigen::Array2d width = lattice.cell.cwiseMin(2 * room);
       double sum = 0;

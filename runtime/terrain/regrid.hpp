@@ -6,7 +6,7 @@
 
 namespace wayside {
 
-/// The fewest of a lattice's samples that reach round an area, or as far as there are any.
+/// The smallest part of a lattice that covers an area, or as much of the area as it can.
 Lattice samples_around(const Lattice& lattice, const Box2& area);
 
 Box2 bounds_of(std::span<const Heightfield> tiles);

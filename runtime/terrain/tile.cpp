@@ -11,7 +11,7 @@ namespace {
 
 constexpr float needed = -1;
 constexpr float unimportant = 1e9F;
-constexpr int block = 8;  // cells, whose samples all count or all do not
+constexpr int block = 8;  // cells; nearness to a road is decided for a whole block at once
 
 LinearRgb colour_at(const Vec3& position, double upness, const TerrainColours& colours) {
   const double patches = noise(1, position.x() / 90 + position.z() / 25, position.y() / 90);
@@ -91,11 +91,12 @@ void Tile::allow_errors(float tolerance) {
       if (is_lands_own && (x == 0 || y == 0 || x >= size_.x() || y >= size_.y())) {
         slack = needed;
       } else if (x == 0 || y == 0 || x == cells || y == cells) {
-        // All that could ask for it, in either tile, lies within twice its own step.
+        // Both tiles must agree on a border sample, so it is kept if a road could need it on either
+        // side. Only a road within twice the sample's step could.
         const int step = 1 << std::countr_zero(static_cast<unsigned>(x | y));
         slack = is_near_road({x, y}, 2 * step + block + 1) ? needed : unimportant;
       } else if (stride_ == 1 && counts(x / block, y / block)) {
-        // Also under a deck, if that is low.
+        // The tolerance is tighter under paving, and under a deck that is close to the ground.
         const std::size_t at = in_patch({x, y});
         slack = patch_.under[at] - patch_.heights[at] <= std::max(tolerance, 0.0F) ? near_paving
                                                                                    : tolerance;
@@ -110,7 +111,8 @@ void Tile::simplify(double greatest_error) {
   constexpr double rounding = 1.0 / 1024;
   allow_errors(static_cast<float>(greatest_error - rounding));
 
-  // Leaving a sample out moves the surface by its error, on top of what those below it moved it.
+  // Errors add up: leaving a sample out moves the surface further than leaving out its children
+  // did.
   const auto settle = [&](const Corner& at, const Corner& to_end, const Corner& to_child) {
     float slack = slack_[index(at)];
     const Corner other_child(-to_child.y(), to_child.x());

@@ -18,9 +18,10 @@ struct GroundSample {
   Vec2 gradient;
 };
 
-/// A square of terrain, split only where the tolerance asks for it. Neighbours keep the
-/// same samples on their border, and so meet. Samples between the land's own count only near roads.
-/// The memory is reused from tile to tile.
+/// A square of terrain, whose triangles are split only where the tolerance needs it. Neighbouring
+/// tiles keep the same samples on their border, so no cracks open. The lattice may be finer than
+/// the source terrain, but the extra samples are used only near roads. The memory is reused from
+/// tile to tile.
 class Tile {
  public:
   static constexpr int cells = 128;
@@ -34,10 +35,10 @@ class Tile {
     return {lattice_.position(first_.x(), first_.y()),
             lattice_.position(first_.x() + size_.x(), first_.y() + size_.y())};
   }
-  /// On the very triangles of the mesh.
+  /// The height and slope of the simplified mesh itself, so that plants neither float nor sink.
   [[nodiscard]] GroundSample sample(const Vec2& point) const;
 
-  /// Its shaped samples, if the lattice is the land's own.
+  /// One row of shaped heights. Valid only if the lattice is no finer than the source terrain.
   [[nodiscard]] std::span<const float> row(int number) const {
     return {&patch_.heights[in_patch({0, number})], cells + 1};
   }
@@ -62,11 +63,12 @@ class Tile {
   Patch patch_;  ///< One sample wider all round, for normals.
   const Earthworks* earthworks_ = nullptr;
   Lattice lattice_;
-  int coarse_ = 1;  ///< How far apart the land's own samples are.
-  int stride_ = 1;  ///< The same, if no road is near and so no others count.
+  int coarse_ = 1;  ///< Cells between the source terrain's samples.
+  int stride_ = 1;  ///< Cells between the samples in use: 1 near a road, and else `coarse_`.
   Corner first_;
   Corner size_;  ///< In cells; less than `cells` at the terrain's far edges.
-  /// How much error a sample and all below it can still take. Negative: it is needed.
+  /// For each sample, the error still allowed if it and its descendants are left out. A negative
+  /// value means that the sample must be kept.
   std::vector<float> slack_;
   std::vector<std::uint32_t> vertex_numbers_;
 };

@@ -5,7 +5,7 @@
 namespace wayside {
 namespace {
 
-/// Each sample is the mean of those known among four.
+/// Halves the resolution. Each sample is the mean of four, ignoring voids.
 Heightfield halved(const Heightfield& fine) {
   Heightfield coarse{
       {.columns = std::max(2, (fine.columns + 1) / 2), .rows = std::max(2, (fine.rows + 1) / 2)}};

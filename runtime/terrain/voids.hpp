@@ -8,8 +8,8 @@ namespace wayside {
 /// below or above all those around it. False if there are only voids.
 bool fill_voids(Heightfield& field);
 
-/// Whether the land is set in a border of exactly this height, and mostly meets it in a sheer step,
-/// as it does where voids were written as zeros. A sea has shores that slope.
+/// Whether the land is surrounded by samples of exactly this height, and mostly drops to them in a
+/// sheer step. That shows voids which were written as zeros; a real sea has sloping shores.
 bool has_collar(const Heightfield& field, float level);
 
 }  // namespace wayside

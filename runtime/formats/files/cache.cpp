@@ -57,7 +57,7 @@ void Cache::store(Key key, std::span<const std::string_view> pieces) {
   bytes += bytes_of<Key>({&sum, 1});
   if (bytes.size() > byte_limit_) return;
 
-  // Named like an entry, so that one which a killed build leaves is trimmed in its turn.
+  // The draft is named like an entry, so that `trim` removes it in time if this build is killed.
   thread_local std::mt19937_64 names(std::random_device{}());
   const fs::path draft = path_of(names());
   std::error_code error;

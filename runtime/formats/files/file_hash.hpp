@@ -12,7 +12,7 @@
 
 namespace wayside {
 
-/// Of the file that these pieces make, one after another.
+/// The hash of the pieces joined together.
 Key hash_pieces(std::span<const std::string_view> pieces);
 
 /// Throws an `Error` if it cannot be read.
@@ -22,8 +22,8 @@ Key hash_file(const std::filesystem::path& file);
 std::string hash_to_text(Key hash);
 Key hash_from_text(std::string_view text);
 
-/// The files that earlier builds left in a folder, by name. One has several hashes if a build was
-/// killed before it could replace it, and none if the build recorded none.
+/// The hashes of the files that earlier builds left in a folder, by name. A name has several if a
+/// build was killed while replacing the file. The hash is absent if the build recorded none.
 using WrittenFiles = std::multimap<std::string, std::optional<Key>, std::less<>>;
 
 }  // namespace wayside

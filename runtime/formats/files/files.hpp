@@ -27,10 +27,10 @@ Source& read_text(const std::filesystem::path& file, std::size_t limit, Sources&
 /// Changes whenever the file does, as far as its size, times and place on the disk show.
 std::optional<std::uint64_t> stamp_of_file(const std::filesystem::path& file);
 
-/// Whether it names something in a folder itself, and nothing hidden.
+/// Whether it is a bare file name: no slash, and no leading dot.
 bool is_plain_name(std::string_view name);
 
-/// In any case of letters. The extension is given in lower case, with its dot.
+/// Ignores the case of the file's name. Give the extension in lower case, with its dot.
 bool has_extension(const std::filesystem::path& file, std::string_view extension);
 
 /// An open file or folder. Errors call it by the name that the user knows.
@@ -48,7 +48,7 @@ class File {
   /// Waits until no other process holds it. False if it was deleted meanwhile.
   [[nodiscard]] bool lock() const;
 
-  /// Some file systems report a failed write only now.
+  /// Call this after writing, since some file systems report a failed write only on closing.
   void close();
 
  private:

@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Walks a text for the parser, and lets its owner see how far that has come.
+/// An iterator whose position is kept outside it, so that we can see how far the parser has read.
 struct Cursor {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;

@@ -15,8 +15,8 @@ struct LocatedJson {
   nlohmann::json root;
   /// For each list in the root object, where each object in it starts.
   std::map<std::string, std::vector<Location>> starts;
-  /// Each key that its object already had. The last value counts, but the root's lists of objects
-  /// are joined.
+  /// Keys that came twice in one object. The last value counts, except that two lists of objects in
+  /// the root are joined.
   std::vector<std::pair<std::string, Location>> repeated_keys;
 };
 
@@ -26,7 +26,7 @@ inline const nlohmann::json* member(const nlohmann::json& object, const char* ke
   return found == object.end() || found->is_null() ? nullptr : &*found;
 }
 
-/// The same, but a JSON `null` stands for none.
+/// The same, but gives a JSON `null` in place of a null pointer.
 inline const nlohmann::json& member_or_null(const nlohmann::json& object, const char* key) {
   static const nlohmann::json null;
   const nlohmann::json* found = member(object, key);

@@ -8,8 +8,8 @@ namespace wayside {
 /// A library that is loaded when first needed, since linking it would slow every command's start.
 class SharedLibrary {
  public:
-  /// `complaint` is the `Error` that `find` throws if the library is not installed.
-  SharedLibrary(const char* file_name, std::string complaint);
+  /// If the library is not installed, `find` throws an `Error` with the message `if_missing`.
+  SharedLibrary(const char* file_name, std::string if_missing);
 
   template <class Function>
   void find(Function& function, const char* name) const {
@@ -20,7 +20,7 @@ class SharedLibrary {
   void* symbol(const char* name) const;
 
   void* handle_;
-  std::string complaint_;
+  std::string if_missing_;
 };
 
 }  // namespace wayside

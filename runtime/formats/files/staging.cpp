@@ -11,15 +11,16 @@ namespace wayside {
 namespace fs = std::filesystem;
 namespace {
 
-/// Lists a folder's files while its manifest may be out of date, for the build after a killed one.
-/// Each line is `name/hash`, or a name alone.
+/// While files are being renamed, the manifest is out of date. The journal lists them meanwhile, so
+/// that the next build knows its own files if this one is killed. Each line is `name/hash`, or a
+/// name alone.
 constexpr const char* journal_name = ".wayside-journal";
 
 void require(const std::error_code& error, const fs::path& path) {
   if (error) throw Error(fmt::format("cannot write {}: {}", path.string(), error.message()));
 }
 
-/// Of the hidden folder in which the files wait. A name near the longest is cut short.
+/// The name of the hidden folder for staged files. A long one is shortened, to fit the file system.
 std::string staging_name(const std::string& file_name) {
   constexpr std::size_t longest = 200;
   return fmt::format(".wayside-{}{}.tmp", file_name.substr(0, longest),
@@ -32,7 +33,8 @@ bool is_input(const fs::path& path, std::span<const fs::path> inputs) {
       inputs, [&](const fs::path& input) { return fs::equivalent(path, input, absent); });
 }
 
-/// Line ends that git or an editor has converted are no edit.
+/// Whether the file is as an earlier build wrote it. Line ends that git or an editor has converted
+/// do not count as an edit.
 bool is_as_written(const fs::path& file, Key hash, const WrittenFiles& earlier) {
   const auto is_recorded = [&](Key found) {
     const auto [first, end] = earlier.equal_range(file.filename().string());

@@ -10,19 +10,19 @@
 
 namespace wayside {
 
-/// Files on their way into a folder. They are written under temporary names, and get their own
-/// only once all are complete. Until then, and if that never comes, the folder stays as it was.
+/// Writes files into a folder, all or none. They are written under temporary names, and renamed by
+/// `commit`. If that is never called, the folder stays as it was.
 class Staging {
  public:
-  /// For one file, or with no name for all that a build writes into the folder. Two builds of the
-  /// same take turns.
+  /// Stages the file `file_name` or, if that is empty, a whole folder. If another build is writing
+  /// the same output, this waits for it.
   Staging(std::filesystem::path folder, const std::string& file_name);
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
   ~Staging();
 
-  /// These three are safe to call from several threads. `create` is for a file that is too large to
-  /// hold in memory, and `keep` counts one that is there already as written again.
+  /// These three may be called from several threads. `create` is for a file that is too large to
+  /// hold in memory. `keep` marks an existing file as part of this build, without writing it.
   void write(const std::string& name, std::span<const std::string_view> pieces);
   std::unique_ptr<File> create(const std::string& name);
   void keep(const std::string& name, Key hash);
@@ -40,15 +40,15 @@ class Staging {
 
   struct Terms {
     std::span<const std::filesystem::path> inputs;  ///< Never replaced or removed.
-    /// If given, only these files are replaced, and only if they are as they were written. Those
-    /// that were not written again are removed.
+    /// What earlier builds wrote. If given, no other file is replaced, nor one that has been edited
+    /// since. Those that this build did not write again are removed.
     std::optional<WrittenFiles> earlier = {};
-    bool force = false;     ///< Replaces and removes files in spite of that.
-    std::string last = {};  ///< Gets its name after all others.
+    bool force = false;     ///< Replaces and removes even edited files.
+    std::string last = {};  ///< The file to rename last.
   };
   /// Finds what must change, and throws if that would lose something of the user's.
   void prepare(Terms terms);
-  /// Comes after that. A file that is already there with the same bytes is left untouched.
+  /// Call it after `prepare`. A file that is already there with the same bytes is left untouched.
   void commit();
 
  private:

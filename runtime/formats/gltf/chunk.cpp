@@ -76,7 +76,8 @@ void Chunk::reset(std::string name, const Vec3& origin) {
 int Chunk::add_accessor(Stream stream, std::string_view bytes, std::size_t item_size) {
   const auto number = static_cast<std::size_t>(stream);
   std::string& held = streams_[number];
-  // Flowers of one species have the same UVs and triangles.
+  // Reuse the previous accessor if its bytes are the same, as the UVs and indices of one species'
+  // flowers are.
   if (latest_[number] != absent && stream != Stream::vectors) {
     const auto& latest = contents_.accessors[static_cast<std::size_t>(latest_[number])];
     if (latest.item_size == item_size &&
@@ -118,7 +119,7 @@ ChunkContents::Primitive Chunk::add_primitive(const Mesh& mesh, const Material& 
   return primitive;
 }
 
-/// Only the attributes that say something are written.
+/// Colours that are all white, and second UVs that are all zero and unused, are left out.
 void Chunk::add_extras(const Mesh& mesh, ChunkContents::Primitive& primitive) {
   std::vector<Float4> colours;
   std::vector<Float2> uvs;
@@ -174,7 +175,7 @@ void Chunk::add_lod(int mesh, const std::vector<std::uint32_t>& indices) {
 }
 
 void Chunk::add_collider(int mesh, std::string_view suffix) {
-  // An importer that does not know the suffix then draws nothing.
+  // Transparent, so that the collider is invisible even in an importer that ignores the suffix.
   static const Material unseen{.name = "Collider", .alpha_mode = "MASK", .alpha = 0};
   const ChunkContents::SharedMesh& full = contents_.meshes[static_cast<std::size_t>(mesh)];
   const ChunkContents::Primitive& part = full.primitives.front();

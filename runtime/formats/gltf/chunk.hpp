@@ -58,7 +58,7 @@ struct ChunkContents {
   std::vector<Node> nodes = {};
   std::array<std::size_t, stream_count> stream_sizes = {};
   Eigen::AlignedBox3d bounds = {};  ///< In map axes.
-  bool is_turned = false;           ///< As its target is.
+  bool is_turned = false;           ///< See `Target::is_turned`.
   bool is_for_godot = false;
   bool has_lod_nodes = false;  ///< Whether its file lists lower levels by `MSFT_lod`.
 
@@ -82,13 +82,14 @@ class Chunk {
   /// Gives a mesh its next lower level of detail.
   void add_lod(int mesh, std::span<const LabelledMesh* const> parts);
 
-  // These two stand in for a mesh of one part that has one node, and share its vertices.
+  // These two add a level of detail or a collider that shares a mesh's vertices. The mesh must have
+  // one primitive and one node.
   void add_lod(int mesh, const std::vector<std::uint32_t>& indices);
   void add_collider(int mesh, std::string_view suffix);
 
   /// The last step, after which nothing may be added.
   void fit_to(const Target& target, bool has_lod_nodes);
-  /// `body` is the streams, then the nodes.
+  /// Refills the chunk from the cache. `body` is its streams, and then its nodes.
   void restore(const ChunkContents& contents, std::string_view body);
 
   [[nodiscard]] std::size_t count(int accessor) const { return accessor_of(accessor).count; }

@@ -208,8 +208,9 @@ class Describer {
     if (!lod_nodes_.empty()) hide_lod_nodes();
   }
 
-  /// Blender and older Godot draw even nodes that are in no scene, so these get a parent of no
-  /// size. A reader of `MSFT_lod` puts them under the full node's parent, and never sees this one.
+  /// Blender and older Godot draw even nodes that are in no scene, so the nodes of lower levels get
+  /// a parent of scale 0. A reader of `MSFT_lod` moves them under the full node's parent, so it is
+  /// not affected.
   void hide_lod_nodes() {
     tinygltf::Node parent;
     parent.name = model_.nodes.back().name + " lower levels";

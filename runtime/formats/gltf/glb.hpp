@@ -16,7 +16,7 @@ std::vector<std::string_view> glb_tail(std::span<const ChunkContents> chunks, bo
 /// All of one chunk's file.
 std::string glb_of(const Chunk& chunk, bool self_contained);
 
-/// Throws an `Error` with advice if a file cannot have so many.
+/// Throws an `Error` with advice if this is more than the 4 GiB that a `.glb` can hold.
 void check_glb_size(std::size_t bytes);
 
 }  // namespace wayside

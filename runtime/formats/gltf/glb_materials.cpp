@@ -43,7 +43,7 @@ int MaterialDescriber::texture_index(const TextureMap& map) {
   return entry->second;
 }
 
-/// By value, since a chunk from the cache has its own copy.
+/// Materials are compared by value, since a chunk from the cache has its own copy of each.
 Key MaterialDescriber::key_of(const Material& material) {
   Digest digest(material.name, material.colour, material.glow, material.roughness,
                 material.metallic, material.double_sided, material.alpha_mode, material.alpha,

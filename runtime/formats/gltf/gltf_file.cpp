@@ -160,7 +160,8 @@ const Json& File::item(const std::string& list, std::size_t index) const {
   return items.at(index);
 }
 
-/// Models come from strangers, and what they name is copied into the output.
+/// Reads only from beneath the model's folder. Else a downloaded model could name any private file,
+/// which would be copied into the output.
 std::string File::read_named_file(const std::string& uri) {
   const std::string name = percent_decoded(uri);
   const fs::path file = (folder_ / name).lexically_normal();

@@ -18,11 +18,11 @@ namespace wayside::gltf {
 
 using Json = nlohmann::json;
 
-/// Null, which is also an empty list, if the object lacks it.
+/// Gives `null` if the object lacks the key. A loop over that runs no times.
 const Json& member(const Json& object, const std::string& key);
 /// Null if the object lacks it.
 const Json& extension(const Json& object, const std::string& name);
-/// An index, a count or an offset. Null gives `usual`, if there is one.
+/// Reads an index, a count or an offset. For `null` it gives `usual`, or throws if there is none.
 std::size_t whole(const Json& number, std::optional<std::size_t> usual = {});
 
 /// A list of exactly so many numbers.

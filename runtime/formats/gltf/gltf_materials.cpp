@@ -9,7 +9,7 @@
 namespace wayside::gltf {
 namespace {
 
-/// Their properties are all numbers, vectors and textures, so they pass through unread.
+/// These extensions hold only numbers, vectors and textures, so they can be copied as they are.
 constexpr std::array<std::string_view, 13> material_extensions = {
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -86,7 +86,8 @@ std::array<UvSource, 2> choose_uv_sets(Material& material) {
   return {{{static_cast<std::size_t>(sets[0])}, {static_cast<std::size_t>(sets[1])}}};
 }
 
-/// A transform that all maps of a UV set share moves into the UVs, where it needs no extension.
+/// If all maps of a UV set have the same transform, takes it off them and returns it. It is then
+/// baked into the UVs, so that the output needs no extension.
 Eigen::Affine2d take_shared_transform(Material& material, int uv_set) {
   std::vector<UvTransform*> transforms;
   each_map(material, [&](TextureMap& map) {

@@ -15,7 +15,7 @@ struct Pose {
   std::span<const Eigen::Affine3d> joints;
 };
 
-/// Without reading its data. Throws an `Error` if it is points or lines.
+/// Counts from the JSON alone. Throws an `Error` if the primitive is points or lines.
 std::size_t count_triangles(const File& file, const Json& primitive);
 
 /// Its triangles as they are drawn, with just the vertices that they use.

@@ -124,7 +124,8 @@ class ModelFile::Reader {
                                  : member(node, "mesh");
   }
 
-  /// A file with no scene is a library of nodes, of which lower levels of detail are not drawn.
+  /// The scene's root nodes. In a file with no scene: all nodes without a parent, except lower
+  /// levels of detail.
   [[nodiscard]] std::vector<std::size_t> roots() const {
     const Json& json = file_.json();
     std::vector<std::size_t> found;
@@ -157,7 +158,8 @@ class ModelFile::Reader {
     return parent != parents_.end() ? world_from_node(parent->second, depth + 1) * own : own;
   }
 
-  /// A quantizer moves a mesh, and undoes that in its node's translation, which so must be kept.
+  /// The point that becomes a named node's origin. A quantizer shifts a mesh and undoes that in the
+  /// node's translation, so for a quantized mesh the parent's origin is used.
   [[nodiscard]] Vec3 origin_of(std::size_t index) const {
     const auto is_quantized = [&](const Json& primitive) {
       const Json& positions = member(primitive.at("attributes"), "POSITION");

@@ -10,8 +10,7 @@
 
 namespace wayside {
 
-/// Chunks in a cache. What it gives back points to materials and names that last as long as it
-/// does.
+/// Stores chunks in the cache. A loaded chunk points to materials and names that this object owns.
 class ChunkStore {
  public:
   explicit ChunkStore(Cache& cache) : cache_(cache) {}

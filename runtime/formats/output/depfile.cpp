@@ -11,7 +11,7 @@ namespace wayside {
 namespace fs = std::filesystem;
 namespace {
 
-/// Make would take it for a member of an archive, a home folder, or a pattern that finds others.
+/// Whether Make would read the name as a member of an archive, a home folder, or a wildcard.
 bool means_more_to_make(const std::string& name) {
   if (name.ends_with(')') || name == "~" || name.starts_with("~/")) return true;
   if (name.find('[') == std::string::npos) return false;
@@ -49,8 +49,8 @@ std::string depfile_of(const fs::path& target, std::span<const fs::path> inputs)
   std::string text = escaped(target) + ':';
   for (const std::string& name : names) text += " \\\n  " + name;
   text += '\n';
-  // With a rule of its own, an input may be deleted. A `%` would make that rule a pattern, and a
-  // last `&` a group.
+  // An empty rule for each input lets Make go on if that file is deleted. Some names get none: a
+  // `%` would make it a pattern rule, and a final `&` a grouped target.
   for (const std::string& name : names) {
     if (name.find('%') == std::string::npos && !name.ends_with('&') && !name.starts_with("./"))
       text += name + ":\n";

@@ -24,7 +24,7 @@ Json bounds_of(const Eigen::AlignedBox3d& box) {
           {"max", triple((box.max() * 1000).array().ceil() / 1000)}};
 }
 
-/// Terrain3D cannot put a heightmap just anywhere, so the chunks move by what it rounds off.
+/// Terrain3D snaps a heightmap to its own grid, so `chunk_offset` moves the chunks by as much.
 Json terrain3d_settings(const Lattice& lattice, double low, double high) {
   constexpr int region_size = 256;  // samples; its default
   const double spacing = lattice.cell.x();
@@ -41,7 +41,7 @@ Json terrain3d_settings(const Lattice& lattice, double low, double high) {
   json["position"] = triple({first.x(), 0, first.y()});
   json["vertex_spacing"] = spacing;
   json["r16_range"] = {low, high};
-  // That version counts in whole metres, and rounds them down to the corner of a region.
+  // Terrain3D 1.0 takes whole metres, and rounds them down to the corner of a region.
   json["version_1_0"] = placing(region_corner.array().ceil(), region_corner);
   return json;
 }
@@ -123,7 +123,8 @@ std::string finished(Json manifest, const FileEntries& files) {
   return text_of(manifest);
 }
 
-/// Takes the hashes out of a manifest. Its own is among them only if it has been changed.
+/// Takes the hashes out of a manifest, and returns them. The manifest's own is returned only if it
+/// no longer matches, which means that the manifest was edited.
 std::map<std::string, Key> take_hashes(Json& manifest) {
   std::map<std::string, Key> hashes;
   if (!manifest.contains("hashes")) return hashes;

@@ -29,7 +29,7 @@ struct Shard {
   [[nodiscard]] bool holds(std::size_t chunk) const { return chunk % count == number - 1; }
 };
 
-/// What a manifest says besides what the chunks do.
+/// What a manifest says about the build as a whole.
 struct Summary {
   std::string rule;
   std::uint64_t seed = 0;
@@ -40,7 +40,7 @@ struct Summary {
   std::optional<Shard> shard = {};
   Key world = 0;  ///< The same in all shards of one build.
 
-  // For a picture: what is best seen close up, and a driver's place and the one ahead of it.
+  // For `wayside render`: what a close-up should show, and a driver's position and aim.
   Eigen::AlignedBox3d focus = {};
   std::optional<std::array<Vec3, 2>> drive = {};
 };
@@ -51,7 +51,7 @@ struct FileEntry {
 };
 using FileEntries = std::map<std::string, FileEntry>;
 
-/// `chunks` has a place for each of the build's; those without meshes are left out.
+/// `chunks` lists every chunk of the build, in order. Those without meshes are not written.
 std::string write_manifest(const Summary& summary, std::span<const ChunkContents> chunks,
                            const FileEntries& files);
 

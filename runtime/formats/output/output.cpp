@@ -11,7 +11,7 @@ namespace wayside {
 namespace fs = std::filesystem;
 namespace {
 
-/// Writing goes through a link, and does not replace it.
+/// Follows a symbolic link, so that writing replaces its target and not the link.
 fs::path resolved(const fs::path& path) {
   std::error_code error;
   fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
@@ -74,7 +74,8 @@ std::optional<Key> Output::recorded_hash(const std::string& name) const {
   return found != listed_.end() ? found->second : std::nullopt;
 }
 
-/// It covers the recorded hash too, so that a kept chunk need not be read to be listed again.
+/// The stamp includes the hash in the manifest, so that `keep_chunk` can trust that hash without
+/// reading the file.
 std::optional<Key> Output::stamp_of(const std::string& chunk_name) const {
   const std::string name = chunk_name + ".glb";
   const std::optional<Key> hash = recorded_hash(name);

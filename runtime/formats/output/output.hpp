@@ -34,16 +34,17 @@ class Output final : public Sink {
   std::string file_name_;
   std::filesystem::path folder_;
   Staging staging_;
-  WrittenFiles listed_;  ///< By the folder's manifest as it now is.
+  WrittenFiles listed_;  ///< The files that the folder's manifest now lists.
   std::vector<ChunkContents> chunks_;
 
-  // One file starts with a description of everything, so its chunks' bytes wait here.
+  // A single `.glb` starts with JSON about all its chunks, so their bytes wait in this file until
+  // that is known.
   std::unique_ptr<File> spool_;
   std::atomic<std::size_t> spooled_ = 0;
   std::vector<std::pair<std::size_t, std::size_t>> spool_ranges_;
 };
 
-/// Writes one file with the same care.
+/// Writes one file whole or not at all, and never over one of the `inputs`.
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes,
                       std::span<const std::filesystem::path> inputs);
 

@@ -17,11 +17,12 @@ class Sink {
   virtual void add_chunk(std::size_t number, const Chunk& chunk) = 0;
   virtual void add_file(const std::string& name, std::string_view bytes) = 0;
 
-  /// Something that changes whenever the sink's copy of a chunk may have. Nothing if it has none.
+  /// A stamp that changes whenever the chunk's existing file does. Nothing if there is no such
+  /// file.
   [[nodiscard]] virtual std::optional<Key> stamp_of(const std::string& /*chunk_name*/) const {
     return std::nullopt;
   }
-  /// Instead of `add_chunk`, where the stamp shows that the copy is right.
+  /// Called instead of `add_chunk` if the stamp shows that the existing file is up to date.
   virtual void keep_chunk(std::size_t /*number*/, const ChunkContents& /*contents*/) {}
 
   /// The chunks' materials last until this returns.

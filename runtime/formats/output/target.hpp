@@ -18,8 +18,9 @@ struct Target {
   int lods = 0;  ///< Lower levels of detail for terrain and bridges, unless the user says.
   std::string_view collider_suffix = {};  ///< Empty for no colliders.
 
-  std::optional<HeightmapFormat::Container> heightmap = {};  ///< If not the input's.
-  /// The samples that a side of its square heightmap may have. If none, its cells must be square.
+  std::optional<HeightmapFormat::Container> heightmap = {};  ///< If absent, as the input.
+  /// The sizes, in samples, that its square heightmap may have. If empty, any size with square
+  /// cells.
   std::span<const int> sides = {};
 };
 

@@ -41,7 +41,7 @@ class Keywords {
     return found != values_.end() ? found->second : "";
   }
 
-  /// Of a part of this header's text.
+  /// `word` must be a view into this header's text, so that an error can point at it.
   [[nodiscard]] double number_at(std::string_view word) const {
     if (const std::optional<double> number = number_in(word)) return *number;
     refuse(word, "needs a number here");
@@ -206,7 +206,7 @@ Elevation read_band_file(const std::filesystem::path& file, Sources& sources,
                             name, size, needed));
   }
 
-  // What GDAL's own sidecar says of the values comes first, but not what it says of their place.
+  // The `.aux.xml` file overrides the header, except for where the samples lie.
   RasterHeader header = read_aux_xml(file, sources);
   layout.header.fill_from(read_prj(file, sources));
   if (!layout.header.grid) layout.header.fill_from(read_world_file(file, sources));

@@ -20,11 +20,11 @@ struct Elevation {
   float zero_height = 0;  ///< The height that a sample of 0 stands for.
 };
 
-/// What a user says about a survey. It comes before what the file says.
+/// What a rule says about a survey. It overrides what the file says.
 struct SurveyOverrides {
   std::optional<std::string> crs;
   std::optional<double> height_unit;  ///< In metres.
-  std::optional<double> nodata;       ///< A void as well as the file's own.
+  std::optional<double> nodata;       ///< Marks voids, in addition to the file's own value.
 };
 
 /// A GeoTIFF, ESRI ASCII grid, ESRI or ENVI band file, or SRTM tile, with its sidecars; nothing if

@@ -17,7 +17,7 @@ class GeoKeys {
  public:
   explicit GeoKeys(const TiffFile& tiff) : tiff_(tiff) {}
 
-  /// Together with what GDAL's own tag says.
+  /// Merges what the keys say with `metadata`, which comes from GDAL's own tag.
   [[nodiscard]] RasterHeader header(RasterHeader metadata) const {
     RasterHeader header{.grid = grid(),
                         .height_unit = height_unit(),
@@ -193,7 +193,7 @@ Elevation read_geotiff(const std::filesystem::path& file, Sources& sources,
                        const SurveyOverrides& overrides) {
   TiffFile tiff(file, sources);
   const bool is_alpha_masked = has_alpha(tiff);
-  // In GDAL's order of trust.
+  // Earlier sources override later ones, in the same order as in GDAL.
   RasterHeader header = read_aux_xml(file, sources);
   header.fill_from(
       GeoKeys(tiff).header(parse_gdal_metadata(tiff.text(GeoTag::metadata), file.string())));

@@ -125,7 +125,8 @@ std::string write_heightmap(const Heightfield& field, const HeightmapFormat& for
   const std::size_t width = format.bits == 8 ? 1 : 2;
   std::string bytes(field.size() * width, '\0');
   const double per_metre = format.levels() / (format.highest - format.lowest);
-  // An untouched sample must get its own value back, though it has been a float.
+  // Allows for the rounding of floats, so that an unchanged sample is written with its original
+  // value.
   const double rounding = std::min(
       0.5, std::max(std::abs(format.lowest), std::abs(format.highest)) * 0x1p-23 * per_metre);
   tbb::parallel_for(0, field.rows, [&](int row) {

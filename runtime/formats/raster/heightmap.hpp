@@ -9,7 +9,7 @@
 
 namespace wayside {
 
-// An engine's heightmap: unsigned samples that say neither where nor how high they are.
+// A game engine's heightmap: bare unsigned samples, whose place and range the rule must give.
 
 inline constexpr double sample_limit = 16385.0 * 16385.0;
 

@@ -63,7 +63,8 @@ void Raster::choose_system(const RasterHeader& header, const SurveyOverrides& ov
   }
   if (axes_.is_local) crs_.clear();
 
-  // A system that the user names replaces the file's own, and the metre that files give by default.
+  // The user's `crs` replaces the file's system and unit. A unit without a system is kept, unless
+  // it is the metre, which many writers put there by default.
   const bool is_replaced = overrides.crs && (header.crs || header.unit == 1);
   const std::optional<double> given = is_replaced ? std::nullopt : header.unit;
   if (axes_.full_turn != 0) {

@@ -29,7 +29,7 @@ struct RasterHeader {
   std::optional<double> unit = {};
   /// In metres. NaN if the file names one that is unknown, or two that differ.
   std::optional<double> height_unit = {};
-  std::optional<std::string> height_unit_name = {};  ///< Comes first, if it is a known one.
+  std::optional<std::string> height_unit_name = {};  ///< If known, overrides `height_unit`.
   std::optional<double> scale = {};                  ///< A height is `value * scale + offset`.
   std::optional<double> offset = {};
   std::optional<double> nodata = {};
@@ -85,7 +85,7 @@ inline std::span<float> row_of(Heightfield& field, int row) {
   return {&field.heights[field.index(0, row)], static_cast<std::size_t>(field.columns)};
 }
 
-/// Of two units. The two kinds of foot count as one.
+/// Whether two units are the same. The survey foot and the international foot count as one.
 inline bool is_about(double length, double other) { return std::abs(length / other - 1) < 1e-5; }
 
 /// Nothing if the system has no heights, or is unknown.

@@ -56,7 +56,7 @@ std::vector<Element> parse_xml(std::string_view xml, std::string_view name) {
   return std::move(tree.elements);
 }
 
-/// Both kinds of XML have the same words for these.
+/// Reads one fact about the band. An `.aux.xml` file and a TIFF's metadata use the same names.
 void read_band_item(std::string_view role, std::string_view text, std::string_view name,
                     RasterHeader& header) {
   const auto number = [&] {
@@ -88,7 +88,8 @@ std::array<double, 6> six_numbers(const std::vector<std::string_view>& words,
 std::optional<fs::path> find_sidecar(const fs::path& file, std::string_view extension) {
   std::string upper(extension);
   for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  // Those of GDAL's own making belong to one file, and not to all of the same stem.
+  // GDAL's own sidecars add to the full name, as in `land.tif.aux.xml`. Others may also replace the
+  // extension.
   const bool is_gdals = extension == ".aux.xml" || extension == ".msk";
   for (const fs::path& stem : {file, is_gdals ? file : fs::path(file).replace_extension()}) {
     for (const std::string_view ending : {extension, std::string_view(upper)}) {

@@ -47,8 +47,8 @@ int note_error(TIFF* /*tiff*/, void* errors, const char* /*module*/, const char*
   return 1;
 }
 
-/// libtiff passes over a tag whose values lie beyond the file's end, and makes up empty strips for
-/// those that the file does not list.
+/// Detects a file that is cut short. libtiff only warns of that: it skips a tag whose values lie
+/// beyond the end, and makes up empty strips for those that are not listed.
 int note_warning(TIFF* /*tiff*/, void* lacks_values, const char* /*module*/, const char* format,
                  va_list arguments) {
   const std::string message = message_of(format, arguments);

@@ -42,7 +42,7 @@ std::optional<std::string> take_quoted(std::string_view& text) {
   return std::nullopt;
 }
 
-/// Whether a key is of the sort that a map's lines have, and drawn ones do not.
+/// Whether a key marks a map feature other than a road. Hand-drawn roads have no such keys.
 bool tells_of_another_thing(std::string_view key) {
   return key.find(':') != std::string_view::npos ||
          is_among(key,
@@ -104,7 +104,8 @@ FeatureProperties properties_of(const Json& feature) {
     const std::string name = plain_value(key);
     if (is_among(name, {"other_tags", "all_tags"}))
       properties.is_cut_short |= !unpack(value, properties);
-    if (name == "tags") unpack(value, properties);  // It may as well be a user's own words.
+    // It may be free text, so a failure is no error.
+    if (name == "tags") unpack(value, properties);
   }
   // Geofabrik's name for `highway`, which other surveys use for classes of their own.
   if (properties.tags.highway.empty() &&

@@ -141,8 +141,9 @@ class FeatureReader {
     return road;
   }
 
-  /// A line without a `highway` may be a drawn road, or a river in an export of a whole map. Any
-  /// one sign of the second could be chance, so it takes two.
+  /// A line without a `highway` may be a hand-drawn road, or a river in an export of a whole map.
+  /// One sign of such an export could be a coincidence, so the line is left out only if there are
+  /// two.
   [[nodiscard]] bool is_no_road(const FeatureProperties& properties) const {
     if (!values_in(properties.tags.highway).empty()) return false;
     const std::array signs = {has_highways_, properties.is_from_osm, properties.is_another_thing};

@@ -24,7 +24,8 @@ class OsmExtract {
   }
   void add_way(OsmWay way);
   void remove_way(osmium::object_id_type id) { ways_.erase(id); }
-  /// A server's word about its answer. Throws an `Error` if it says that the answer is not whole.
+  /// Takes a message that the server put in its answer. Throws an `Error` if the answer is
+  /// incomplete.
   void add_remark(const Location& location, std::string_view text, bool is_error = false);
 
   /// A way is cut where the map lacks a node.

@@ -28,7 +28,7 @@ std::optional<Compression> xml_compression_of(const fs::path& file) {
   return std::nullopt;
 }
 
-/// Called as a file is read, so that one that swells without end is refused near its start.
+/// Called while a file is being read, so that a decompression bomb is refused early.
 void check_inflation(const fs::path& file, std::size_t read, std::size_t inflated) {
   constexpr std::size_t most_ratio = 100;
   constexpr std::size_t grace = std::size_t{32} << 20U;  // bytes
@@ -79,8 +79,9 @@ std::size_t size_in(const std::string& message, protozero::pbf_tag_type field) {
   return size;
 }
 
-/// A PBF file is a run of blobs, each after a header that gives its size, and that after its own
-/// size in four bytes. libosmium inflates no blob beyond the `raw_size` that the blob states.
+/// Checks the inflated size before libosmium reads the file. Each block of a PBF file is the size
+/// of its header in four bytes, the header, and a blob. libosmium inflates no blob beyond the
+/// `raw_size` that the blob states.
 void check_blobs(const fs::path& file) {
   constexpr protozero::pbf_tag_type header_datasize = 3;
   constexpr protozero::pbf_tag_type blob_raw_size = 2;

@@ -20,7 +20,8 @@ bool is_osm_file(const std::filesystem::path& file);
 RoadFile read_osm_file(const std::filesystem::path& file, const std::vector<std::string>& classes,
                        const Location& named_at, Sources& sources, Diagnostics& warnings);
 
-/// The roads as they were drawn, which build the same again, and beside them what was built.
+/// The text of `roads.json`: the input roads, from which the same network can be built again, and
+/// the junctions, spans and stretches that were built.
 std::string write_road_file(std::span<const RoadSource> sources, const Network& network,
                             bool with_blocks);
 

@@ -10,7 +10,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Whether a key is one of a map's tags or a preset's properties, and so was meant to do something.
+/// Whether a key is a map's tag or a preset's property. Its writer expected it to have an effect,
+/// so it is worth a warning.
 bool describes_road(std::string_view key) {
   constexpr std::array keys = {"banking", "bridge",      "crown",      "drive_on", "find_path",
                                "highway", "kerb_radius", "lane_width", "lanes",    "markings",

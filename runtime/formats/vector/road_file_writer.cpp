@@ -35,7 +35,7 @@ class Writer {
     text_.push_back(']');
   }
 
-  /// The same, with many items written at once.
+  /// A list with one item on each line, formatted in parallel.
   template <class Items, class Write>
   void lines(const Items& items, const Write& write) {
     constexpr std::size_t batch = 64;

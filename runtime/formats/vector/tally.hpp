@@ -18,8 +18,8 @@ class Tally {
 
  private:
   struct Count {
-    std::size_t place;   ///< Of the first among the warnings.
-    std::size_t length;  ///< Of its own message.
+    std::size_t place;   ///< The index of the first one in `warnings_`.
+    std::size_t length;  ///< Of that one's message, without the count.
     std::size_t count = 0;
   };
 
