@@ -33,9 +33,11 @@ set_property(SOURCE formats/projection.cpp
 
 wayside_layer(runtime/operators USES wayside_formats wayside_shapes wayside_flora)
 wayside_layer(runtime/bind USES wayside_operators wayside_streets PRIVATE TBB::tbb)
-wayside_layer(runtime/build
-  USES wayside_bind wayside_scatter
+wayside_layer(runtime/chunks
+  USES wayside_bind $<BUILD_INTERFACE:Boost::headers>
   PRIVATE meshoptimizer::meshoptimizer TBB::tbb)
+wayside_layer(runtime/features USES wayside_chunks wayside_scatter PRIVATE TBB::tbb)
+wayside_layer(runtime/build USES wayside_features PRIVATE TBB::tbb)
 wayside_layer(runtime/render USES wayside_build PRIVATE TBB::tbb)
 target_include_directories(wayside_render SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
 

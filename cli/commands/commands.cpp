@@ -19,6 +19,19 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+void print_timings(std::span<const BuildReport::Stage> stages, double total, std::ostream& stream) {
+  const auto print_row = [&](std::string_view name, double seconds, double serial) {
+    stream << fmt::format("{:<12}{:>9.1f} ms{:>6.0f}% on one thread\n", name, seconds * 1000,
+                          seconds > 0 ? 100 * serial / seconds : 100);
+  };
+  double parallel = 0;
+  for (const auto& [name, seconds, serial] : stages) {
+    print_row(name, seconds, serial);
+    parallel += seconds - serial;
+  }
+  print_row("total", total, total - parallel);
+}
+
 }  // namespace
 
 ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool timings,
@@ -46,9 +59,7 @@ ExitStatus run_build(const CompileOptions& input, BuildOptions options, bool tim
         }
         if (!timings) return;
         report.stages.insert(report.stages.begin(), {"compile", compile_seconds});
-        report.stages.push_back({"total", seconds_since(start)});
-        for (const auto& [name, seconds] : report.stages)
-          streams.err << fmt::format("{:<10}{:>9.1f} ms\n", name, seconds * 1000);
+        print_timings(report.stages, seconds_since(start), streams.err);
         if (!options.cache.empty())
           streams.err << fmt::format("{} of {} chunks came from the cache\n", report.cached_chunks,
                                      report.chunks);

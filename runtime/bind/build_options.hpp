@@ -34,6 +34,7 @@ struct BuildReport {
   struct Stage {
     std::string name;
     double seconds;
+    double serial_seconds = seconds;  ///< On one thread, as estimated from processor time.
   };
   std::vector<Stage> stages;
 

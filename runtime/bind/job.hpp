@@ -1,39 +1,29 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 #include "runtime/bind/build_options.hpp"
 #include "runtime/bind/materials.hpp"
+#include "runtime/bind/rule_digests.hpp"
 #include "runtime/formats/files/cache.hpp"
-#include "runtime/formats/output/sink.hpp"
 #include "runtime/graph/kernel.hpp"
 #include "runtime/operators/models.hpp"
 
 namespace wayside {
 
-/// One thread's memory, reused from chunk to chunk.
-struct Scratch {
-  Arena arena;
-  MeshSet meshes;
-  MeshSet shared_meshes;
-  MeshSet deck_meshes;
-  Chunk chunk;
-  std::vector<float> heights;  ///< The chunk's part of the heightmap.
-};
-
 /// What all stages of one build share.
 class Job {
  public:
-  Job(Sink& sink, const Program& program, const BuildOptions& options, Sources& sources,
-      Diagnostics& warnings)
-      : sink(sink),
-        program(program),
+  Job(const Program& program, const BuildOptions& options, Sources& sources, Diagnostics& warnings)
+      : program(program),
         options(options),
         sources(sources),
         warnings(warnings),
         cache(options.cache.empty() ? nullptr
                                     : std::make_unique<Cache>(options.cache, options.cache_size)),
-        materials(program, options.seed, sources, cache.get()),
+        digests(program, sources),
+        materials(program, options.seed, sources, digests, cache.get()),
         models(sources) {}
 
   [[nodiscard]] int lods() const { return options.lods.value_or(options.target->lods); }
@@ -54,19 +44,19 @@ class Job {
   /// Notes the time since the stage before ended.
   void end_stage(std::string name);
 
-  Sink& sink;
-
   const Program& program;
   const BuildOptions& options;
   Sources& sources;
   Diagnostics& warnings;
   std::unique_ptr<Cache> cache;  ///< Null if there is none.
+  mutable RuleDigests digests;
   Materials materials;
   Models models;
   BuildReport report;
 
  private:
   std::chrono::steady_clock::time_point stage_start_ = std::chrono::steady_clock::now();
+  std::clock_t processor_start_ = std::clock();
 };
 
 }  // namespace wayside

@@ -1,7 +1,6 @@
 #include "runtime/bind/materials.hpp"
 
 #include "runtime/bind/baking.hpp"
-#include "runtime/bind/rule_digests.hpp"
 #include "runtime/bind/version.hpp"
 #include "runtime/formats/files/files.hpp"
 #include "runtime/formats/raster/images.hpp"
@@ -19,8 +18,9 @@ Texture read_texture(const std::filesystem::path& file, Sources& sources) {
 
 }  // namespace
 
-Materials::Materials(const Program& program, std::uint64_t seed, Sources& sources, Cache* cache)
-    : program_(program), seed_(seed), sources_(sources), cache_(cache) {
+Materials::Materials(const Program& program, std::uint64_t seed, Sources& sources,
+                     RuleDigests& digests, Cache* cache)
+    : program_(program), seed_(seed), sources_(sources), digests_(digests), cache_(cache) {
   for (const Rule& rule : program.rules) {
     if (rule.kind != Kind::material) continue;
     Entry& entry = entries_[&rule];
@@ -59,8 +59,7 @@ const Image& Materials::image(const std::filesystem::path& file) const {
 std::string Materials::baked(const Property& formula, Key size,
                              const std::function<std::string()>& bake) const {
   if (cache_ == nullptr) return bake();
-  const Key key =
-      Digest(source_digest(), seed_, size, RuleDigests(program_, sources_).of(formula)).key();
+  const Key key = Digest(source_digest(), seed_, size, digests_.of(formula)).key();
   if (std::optional<std::string> found = cache_->find(key)) return std::move(*found);
   std::string png = bake();
   cache_->store(key, std::array<std::string_view, 1>{png});

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "runtime/bind/rule_digests.hpp"
 #include "runtime/formats/files/cache.hpp"
 #include "runtime/formats/raster/images.hpp"
 #include "runtime/graph/rules.hpp"
@@ -17,11 +18,17 @@ namespace wayside {
 class Materials {
  public:
   /// Baked textures are kept in the `cache`, if there is one.
-  Materials(const Program& program, std::uint64_t seed, Sources& sources, Cache* cache);
+  Materials(const Program& program, std::uint64_t seed, Sources& sources, RuleDigests& digests,
+            Cache* cache);
 
   /// Call `load` before reading the result. Until then it is only an address, which costs nothing.
   [[nodiscard]] const Material* of(MaterialRule rule) const { return of(&*rule); }
   [[nodiscard]] const Material* of(const Rule* rule) const { return &entries_.at(rule); }
+
+  /// Of a material that `of` gave.
+  [[nodiscard]] const Rule& rule_of(const Material* material) const {
+    return *by_material_.at(material)->rule;
+  }
 
   /// Evaluates it, and reads or bakes its textures. A model's own material is ready as it is.
   void load(const Material* material) const;
@@ -46,6 +53,7 @@ class Materials {
   const Program& program_;
   std::uint64_t seed_;
   Sources& sources_;
+  RuleDigests& digests_;
   Cache* cache_;
   std::map<const Rule*, Entry> entries_;
   std::map<const Material*, Entry*> by_material_;

@@ -70,24 +70,13 @@ Key RuleDigests::of_file(const std::filesystem::path& file) {
   return entry->second;
 }
 
-RuleDigests::Shallow RuleDigests::walk_over(const Rule& rule,
-                                            const std::set<std::string_view>& left_out) {
+const RuleDigests::Shallow& RuleDigests::shallow(const Rule& rule) {
+  if (const auto known = shallow_.find(&rule); known != shallow_.end()) return known->second;
   Walk walk(*this);
   walk.result.key = Digest(rule.kind, rule.name, rule.identity).key();
   for (const Property& property : rule.hidden) walk.add(property);
-  for (const Property& property : rule.properties) {
-    if (!left_out.contains(property.name)) walk.add(property);
-  }
-  return std::move(walk.result);
-}
-
-const RuleDigests::Shallow& RuleDigests::shallow(const Rule& rule) {
-  if (const auto known = shallow_.find(&rule); known != shallow_.end()) return known->second;
-  return shallow_[&rule] = walk_over(rule, {});
-}
-
-Key RuleDigests::without(const Rule& rule, const std::set<std::string_view>& properties) {
-  return deepened(walk_over(rule, properties));
+  for (const Property& property : rule.properties) walk.add(property);
+  return shallow_[&rule] = std::move(walk.result);
 }
 
 std::vector<const Rule*> RuleDigests::closure(std::vector<const Rule*> rules) {
@@ -100,7 +89,10 @@ std::vector<const Rule*> RuleDigests::closure(std::vector<const Rule*> rules) {
   return rules;
 }
 
-std::vector<const Rule*> RuleDigests::used_by(const Rule& rule) { return closure({&rule}); }
+std::vector<const Rule*> RuleDigests::used_by(const Rule& rule) {
+  const std::scoped_lock lock(mutex_);
+  return closure({&rule});
+}
 
 Key RuleDigests::deepened(const Shallow& start) {
   Digest digest(start.key);
@@ -109,15 +101,20 @@ Key RuleDigests::deepened(const Shallow& start) {
 }
 
 Key RuleDigests::of(const Rule& rule) {
-  const auto [entry, is_new] = deep_.emplace(&rule, 0);
-  if (is_new) entry->second = deepened(shallow(rule));
-  return entry->second;
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = deep_.find(&rule); known != deep_.end()) return known->second;
+  const Key key = deepened(shallow(rule));
+  return deep_[&rule] = key;
 }
 
 Key RuleDigests::of(const Property& property) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = properties_.find(&property); known != properties_.end())
+    return known->second;
   Walk walk(*this);
   walk.add(property);
-  return deepened(walk.result);
+  const Key key = deepened(walk.result);
+  return properties_[&property] = key;
 }
 
 }  // namespace wayside

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "runtime/geometry/random.hpp"
@@ -9,7 +10,7 @@
 namespace wayside {
 
 /// Hashes of what rules mean: their values, the rules that those use, and the images and models
-/// that they name. A comment, a line's place or another rule changes none.
+/// that they name. A comment, a line's place or another rule changes none. Threads may share it.
 class RuleDigests {
  public:
   /// Files that it reads are noted as inputs.
@@ -17,7 +18,6 @@ class RuleDigests {
 
   Key of(const Rule& rule);
   Key of(const Property& property);
-  Key without(const Rule& rule, const std::set<std::string_view>& properties);
   /// The rule, and all that it uses, directly or not.
   std::vector<const Rule*> used_by(const Rule& rule);
 
@@ -29,7 +29,6 @@ class RuleDigests {
   };
   class Walk;
 
-  Shallow walk_over(const Rule& rule, const std::set<std::string_view>& left_out);
   const Shallow& shallow(const Rule& rule);
   std::vector<const Rule*> closure(std::vector<const Rule*> rules);
   Key deepened(const Shallow& start);
@@ -37,8 +36,10 @@ class RuleDigests {
 
   const Program& program_;
   Sources& sources_;
+  std::mutex mutex_;
   std::map<const Rule*, Shallow> shallow_;
   std::map<const Rule*, Key> deep_;
+  std::map<const Property*, Key> properties_;
   std::map<std::filesystem::path, Key> files_;
 };
 

@@ -65,7 +65,7 @@ BuildReport build_into(Sink& sink, const Program& program, const Rule& rule,
       options.threads > 0 ? options.threads : tbb::this_task_arena::max_concurrency();
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   static_cast<std::size_t>(threads));
-  Job job(sink, program, options, sources, warnings);
+  Job job(program, options, sources, warnings);
   tbb::task_arena(threads).execute([&] {
     blaming(rule.location, [&] {
       if (options.count != 1 && (rule.kind == Kind::world || rule.kind == Kind::terrain)) {
@@ -74,9 +74,9 @@ BuildReport build_into(Sink& sink, const Program& program, const Rule& rule,
                         name_of(rule.kind)));
       }
       if (rule.kind == Kind::flower) {
-        build_flower_bed(job, rule);
+        build_flower_bed(job, sink, FlowerRule(rule));
       } else {
-        build_world(job, rule);
+        build_world(job, sink, rule);
       }
     });
   });

@@ -9,15 +9,19 @@
 
 namespace wayside {
 
-ChunkWriter::ChunkWriter(Job& job, std::size_t count, std::vector<Key> keys,
+ChunkWriter::ChunkWriter(Job& job, Sink& sink, std::size_t count, std::vector<Key> keys,
                          TakeHeights take_heights)
-    : job_(job), keys_(std::move(keys)), take_heights_(std::move(take_heights)), names_(count) {
+    : job_(job),
+      sink_(sink),
+      keys_(std::move(keys)),
+      take_heights_(std::move(take_heights)),
+      names_(count) {
   const BuildOptions& options = job.options;
   for (Key& key : keys_)
     key = Digest(key, source_digest(), options.seed, options.target->name,
-                 options.lods.value_or(-1), job.sink.is_folder())
+                 options.lods.value_or(-1), sink.is_folder())
               .key();
-  job.sink.start(count);
+  sink.start(count);
   for (std::size_t number = 0; number < count; ++number) {
     if (!options.shard || options.shard->holds(number)) lacking_.push_back(number);
   }
@@ -37,7 +41,7 @@ ChunkWriter::ChunkWriter(Job& job, std::size_t count, std::vector<Key> keys,
 }
 
 Key ChunkWriter::stamp_of(std::size_t number, const std::string& name) const {
-  const std::optional<Key> stamp = job_.sink.stamp_of(name);
+  const std::optional<Key> stamp = sink_.stamp_of(name);
   return stamp ? mix_keys(keys_[number], *stamp) : 0;
 }
 
@@ -45,9 +49,9 @@ bool ChunkWriter::restore(std::size_t number, std::span<const Key> stamps, Chunk
   const std::optional<ChunkStore::Record> record = store_->find(keys_[number]);
   if (!record) return false;
   if (std::ranges::binary_search(stamps, stamp_of(number, record->contents.name))) {
-    job_.sink.keep_chunk(number, record->contents);
+    sink_.keep_chunk(number, record->contents);
   } else if (store_->load(keys_[number], record->contents, chunk)) {
-    job_.sink.add_chunk(number, chunk);
+    sink_.add_chunk(number, chunk);
   } else {
     return false;
   }
@@ -77,7 +81,7 @@ void ChunkWriter::make(const std::function<Outcome(std::size_t, Scratch&)>& fill
         outcomes[i] = fill(number, scratch);
         if (outcomes[i] == not_made) continue;
         scratch.chunk.fit_to(*job_.options.target, job_.options.lods.has_value());
-        job_.sink.add_chunk(number, scratch.chunk);
+        sink_.add_chunk(number, scratch.chunk);
         note(number, scratch.chunk.contents(), scratch.heights);
         if (!store_ || outcomes[i] != made) continue;
         store_->store(keys_[number], scratch.chunk, scratch.heights);
@@ -107,7 +111,7 @@ void ChunkWriter::commit(Summary summary) {
   summary.shard = job_.options.shard;
   summary.world = Digest(keys_, summary.rule).key();
   job_.report.triangles = triangles_;
-  job_.sink.commit(summary, job_.sources.inputs());
+  sink_.commit(summary, job_.sources.inputs());
   if (job_.cache) {
     std::vector<Key> stamps;
     for (std::size_t number = 0; number < names_.size(); ++number) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "runtime/bind/job.hpp"
+#include "runtime/chunks/scratch.hpp"
 #include "runtime/formats/output/chunk_store.hpp"
+#include "runtime/formats/output/sink.hpp"
 
 namespace wayside {
 
@@ -12,7 +14,8 @@ class ChunkWriter {
   using TakeHeights = std::function<void(std::size_t number, std::span<const float> heights)>;
 
   /// `keys` has one for each chunk if the job `needs_keys`.
-  ChunkWriter(Job& job, std::size_t count, std::vector<Key> keys, TakeHeights take_heights = {});
+  ChunkWriter(Job& job, Sink& sink, std::size_t count, std::vector<Key> keys,
+              TakeHeights take_heights = {});
 
   /// The chunks that are still to be made.
   [[nodiscard]] const std::vector<std::size_t>& lacking() const { return lacking_; }
@@ -34,6 +37,7 @@ class ChunkWriter {
   [[nodiscard]] Key stamp_of(std::size_t number, const std::string& name) const;
 
   Job& job_;
+  Sink& sink_;
   std::vector<Key> keys_;
   TakeHeights take_heights_;
   std::optional<ChunkStore> store_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "runtime/bind/flora/species.hpp"
-#include "runtime/bind/rule_digests.hpp"
 #include "runtime/build/chunk_writer.hpp"
 #include "runtime/geometry/digest.hpp"
 
@@ -13,11 +12,11 @@ namespace {
 constexpr std::size_t flowers_per_chunk = 64;
 
 /// Room for the widest of the first few variants, whose number does not depend on the count.
-double pitch_of(const Job& job, const Rule& species) {
+double pitch_of(const Job& job, FlowerRule species) {
   constexpr std::size_t first_few = 8;
   Arena arena;
   float radius = 0;
-  grow_variants(job, FlowerRule(species), 0, first_few, arena,
+  grow_variants(job, species, 0, first_few, arena,
                 [&](std::size_t /*variant*/, const Variant& variant) {
                   for (const LabelledMesh& part : variant.levels.front()) {
                     for (const Float3& at : part.mesh.positions)
@@ -29,7 +28,7 @@ double pitch_of(const Job& job, const Rule& species) {
 
 }  // namespace
 
-void build_flower_bed(Job& job, const Rule& species) {
+void build_flower_bed(Job& job, Sink& sink, FlowerRule species) {
   const std::size_t count = job.options.count;
   const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(count))));
   const double pitch = count > 1 ? pitch_of(job, species) : 0;
@@ -37,19 +36,18 @@ void build_flower_bed(Job& job, const Rule& species) {
     const std::size_t row = variant / columns;
     return Vec3(static_cast<double>(variant % columns), static_cast<double>(row), 0) * pitch;
   };
-  Summary summary{species.name, job.options.seed};
+  Summary summary{species->name, job.options.seed};
   const std::size_t chunks = (count + flowers_per_chunk - 1) / flowers_per_chunk;
   std::vector<Key> keys;
   if (job.needs_keys()) {
-    const Key bed =
-        Digest(RuleDigests(job.program, job.sources).of(species), count, job.options.first).key();
+    const Key bed = Digest(job.digests.of(*species), count, job.options.first).key();
     for (std::size_t chunk = 0; chunk < chunks; ++chunk) keys.push_back(mix_keys(bed, chunk));
   }
-  ChunkWriter writer(job, chunks, std::move(keys));
+  ChunkWriter writer(job, sink, chunks, std::move(keys));
   writer.make([&](std::size_t chunk, Scratch& scratch) {
     const std::size_t first = chunk * flowers_per_chunk;
     scratch.chunk.reset(fmt::format("chunk_{}", chunk), place_of(first).array().floor());
-    grow_variants(job, FlowerRule(species), job.options.first + first,
+    grow_variants(job, species, job.options.first + first,
                   std::min(flowers_per_chunk, count - first), scratch.arena,
                   [&](std::size_t number, const Variant& variant) {
                     scratch.chunk.place(variant.add_to(scratch.chunk),

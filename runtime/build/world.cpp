@@ -1,14 +1,19 @@
 #include "runtime/build/world.hpp"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_group.h>
 
-#include "runtime/build/chunk_maker.hpp"
 #include "runtime/build/chunk_writer.hpp"
+#include "runtime/chunks/road_excerpt.hpp"
+#include "runtime/features/all_features.hpp"
+#include "runtime/features/heightmap/heightmap.hpp"
+#include "runtime/formats/vector/road_file.hpp"
 
 namespace wayside {
 namespace {
 
+/// For the views of a picture: the longest bridge or stretch, and a driver's seat before it.
 void find_sights(const Network& network, Summary& summary) {
   if (network.stretches.empty()) return;
   const Stretch& longest = *std::ranges::max_element(
@@ -28,144 +33,144 @@ void find_sights(const Network& network, Summary& summary) {
   summary.drive = {road.at(seat).point(lane, 0), road.at(seat + 30).point(lane, 0)};
 }
 
-Network network_of(Job& job, const Site& site) {
-  const Heightfield* land = site.land ? &site.land->field : nullptr;
-  std::vector<Key> outlines =
-      job.cache ? job.cache->find_keys(job.memo_key("outlines")) : std::vector<Key>();
-  Network network =
-      plan_network(site.roads.all(), land, job.warnings, job.cache ? &outlines : nullptr);
-  if (job.cache) job.cache->store_keys(job.memo_key("outlines"), std::move(outlines));
-  job.end_stage("roads");
-  return network;
-}
-
 class WorldBuilder {
  public:
-  WorldBuilder(Job& job, const Rule& rule)
-      : job_(job),
-        rule_(rule),
-        site_(job, rule),
-        network_(network_of(job, site_)),
-        index_(network_) {}
+  WorldBuilder(Job& job, Sink& sink, const Rule& rule)
+      : job_(job), sink_(sink), rule_(rule), plan_(job, rule) {}
 
   void build() {
+    const Site& site = plan_.site;
     // The first shard writes the files that are not chunks.
     const std::optional<Shard>& shard = job_.options.shard;
-    const bool writes_files = job_.sink.is_folder() && (!shard || shard->number == 1);
+    const bool writes_files = sink_.is_folder() && (!shard || shard->number == 1);
     // The road file is written meanwhile, but a town's blocks need all junctions' outlines first.
     tbb::task_group road_file;
     const auto write_roads = [&] {
-      job_.sink.add_file(roads_name, write_road_file(site_.roads.all(), network_, site_.has_town));
+      sink_.add_file(roads_name, write_road_file(site.roads.all(), plan_.network, site.has_town));
     };
-    if (writes_files && !site_.has_town) road_file.run(write_roads);
+    if (writes_files && !site.has_town) road_file.run(write_roads);
 
-    lay_out_chunks();
-    ChunkWriter writer(job_, squares_.size(),
-                       job_.needs_keys()
-                           ? keys_of(job_, site_, network_, index_, squares_, horizons_)
-                           : std::vector<Key>(),
+    plan_all_features();
+    ChunkWriter writer(job_, sink_, squares_.size(),
+                       job_.needs_keys() ? keys() : std::vector<Key>(),
                        [&](std::size_t number, std::span<const float> heights) {
-                         if (heightmap_) heightmap_->set_part(squares_[number], heights);
+                         if (heightmap_ != nullptr)
+                           heightmap_->steps.set_part(squares_[number], heights);
                        });
-    const bool needs_all =
-        writer.lacking().size() == squares_.size() || (writes_files && (shard || site_.has_town));
-    prepare(needs_all ? nullptr : &writer.lacking());
-    job_.end_stage("plan");
-
-    if (writes_files && site_.has_town) road_file.run(write_roads);
-    make_chunks(writer, needs_all);
+    const bool needs_all = !job_.needs_keys() || (writes_files && (shard || site.has_town));
+    detail(needs_all ? nullptr : &writer.lacking());
+    if (writes_files && site.has_town) road_file.run(write_roads);
+    mesh_chunks(writer, needs_all);
+    // What is left looked beyond its inputs, and so is made again with all roads.
     if (!writer.lacking().empty()) {
-      prepare(nullptr);
-      make_chunks(writer, true);
+      detail(nullptr);
+      mesh_chunks(writer, true);
     }
-    job_.end_stage("chunks");
 
     Summary summary{rule_.name, job_.options.seed,
-                    site_.land ? site_.land->field.origin : Vec2::Zero()};
-    if (heightmap_ && writes_files) {
+                    site.land ? site.land->field.origin : Vec2::Zero()};
+    if (heightmap_ != nullptr && writes_files) {
       if (shard) shape_other_shards(*shard);
-      summary.heightmap = heightmap_->write();
+      summary.heightmap = heightmap_->steps.write(sink_);
       job_.end_stage("heightmap");
     }
-    summary.frame = site_.frame;
-    find_sights(network_, summary);
+    summary.frame = site.frame;
+    find_sights(plan_.network, summary);
     road_file.wait();
     writer.commit(summary);
   }
 
  private:
-  void lay_out_chunks() {
-    const std::optional<Land>& land = site_.land;
-    if (!land) {
-      squares_ = plan_chunks(network_, nullptr);
-      horizons_ = horizons_of(job_, site_, network_, index_, squares_, 0, 0);
-      return;
-    }
-    if (job_.sink.is_folder()) {
-      heightmap_.emplace(job_, *land);
-    } else if (!land->has_mesh) {
-      job_.warn(land->rule->location_of("mesh"),
+  void plan_all_features() {
+    const std::optional<Land>& land = plan_.site.land;
+    features_ = plan_features(plan_);
+    if (land && sink_.is_folder()) {
+      auto heightmap = std::make_unique<Planned<EngineHeightmap>>(plan_);
+      heightmap_ = heightmap.get();
+      features_.push_back(std::move(heightmap));
+    } else if (land && !land->has_mesh) {
+      job_.warn(land->rule.mesh().location(),
                 "with `mesh = false` the terrain is only a heightmap, which a .glb cannot hold",
                 "build into a folder to get it");
     }
-    constexpr int least_cells = 16;  // of the land's own, along a chunk
-    refinement_ = land->has_mesh && !network_.roads.empty() ? land->refinement() : 1;
-    const Lattice fine = refined(land->field, refinement_);
-    squares_ =
-        plan_chunks(network_, &fine, std::clamp(refinement_ * least_cells / Tile::cells, 1, 8));
-    const Vec2 coarsest =
-        land->field.cell.cwiseMax(heightmap_ ? heightmap_->unshaped().cell : Vec2::Zero());
-    horizons_ = horizons_of(job_, site_, network_, index_, squares_, coarsest.maxCoeff(),
-                            fine.cell.maxCoeff());
+    squares_ = plan_.grid.squares();
+    job_.end_stage("features");
   }
 
-  /// Details the roads within the horizons of some chunks, or all roads.
-  void prepare(const std::vector<std::size_t>* chunks) {
-    std::vector<bool> is_wanted(network_.stretches.size() + network_.junctions.size(),
-                                chunks == nullptr);
+  /// In whole metres, near the middle of a square.
+  [[nodiscard]] Vec3 origin_of(const Square& square) const {
+    const Vec2 centre = square.area.center();
+    const std::optional<Land>& land = plan_.site.land;
+    return raised(centre, land ? land->field.height_at(centre) : 0).array().round();
+  }
+
+  std::vector<Key> keys() {
+    RoadExcerpt::hash_plan(plan_);
+    GroundExcerpt::hash_plan(plan_);
+    std::vector<Key> keys(squares_.size());
+    required_parts_.resize(squares_.size());
+    tbb::parallel_for(std::size_t{0}, squares_.size(), [&](std::size_t i) {
+      Dependencies dependencies(job_);
+      dependencies.add(squares_[i], origin_of(squares_[i]));
+      for (const auto& feature : features_) feature->list_inputs(squares_[i], dependencies);
+      keys[i] = dependencies.key();
+      required_parts_[i] = std::move(dependencies).required_parts();
+    });
+    job_.end_stage("keys");
+    return keys;
+  }
+
+  /// Details the road parts that some chunks require, or all parts.
+  void detail(const std::vector<std::size_t>* chunks) {
+    std::vector<bool> is_required(plan_.part_count(), chunks == nullptr);
     for (const std::size_t chunk : chunks != nullptr ? *chunks : std::span<const std::size_t>()) {
-      for (const std::uint32_t part : index_.parts_in(horizons_[chunk].roads))
-        is_wanted[part] = true;
+      for (const std::uint32_t part : required_parts_[chunk]) is_required[part] = true;
     }
-    maker_.emplace(job_, site_, network_, index_, detail_network(network_, is_wanted), refinement_,
-                   heightmap_ ? &*heightmap_ : nullptr);
+    plan_.detail(is_required);
   }
 
-  void make_chunks(ChunkWriter& writer, bool has_all_roads) const {
+  Canvas canvas_for(const Square& square, Scratch& scratch) const {
+    return {job_, scratch, fmt::format("chunk_{}_{}", square.place.x(), square.place.y()),
+            origin_of(square)};
+  }
+
+  void mesh_chunks(ChunkWriter& writer, bool has_all_roads) const {
     writer.make([&](std::size_t number, Scratch& scratch) {
       try {
-        if (maker_->fill(squares_[number], horizons_[number], scratch)) return ChunkWriter::made;
+        Canvas canvas = canvas_for(squares_[number], scratch);
+        for (const auto& feature : features_) feature->mesh(squares_[number], canvas);
+        if (canvas.finish()) return ChunkWriter::made;
       } catch (const Error&) {
-        // It may come of the roads that are missing.
+        // It may be only because roads are missing.
         if (has_all_roads) throw;
       }
       return has_all_roads ? ChunkWriter::made_from_afar : ChunkWriter::not_made;
     });
+    job_.end_stage("chunks");
   }
 
   void shape_other_shards(const Shard& shard) {
     tbb::parallel_for(std::size_t{0}, squares_.size(), [&](std::size_t number) {
       if (shard.holds(number)) return;
-      std::vector<float> heights;
-      maker_->shape_heights(squares_[number], heights);
-      heightmap_->set_part(squares_[number], heights);
+      Scratch scratch;
+      Canvas canvas = canvas_for(squares_[number], scratch);
+      heightmap_->mesh(squares_[number], canvas);
+      heightmap_->steps.set_part(squares_[number], scratch.heights);
     });
   }
 
   Job& job_;
+  Sink& sink_;
   const Rule& rule_;
-  const Site site_;
-  Network network_;
-  const NetworkIndex index_;
-  int refinement_ = 1;
-  std::vector<ChunkPlan> squares_;
-  std::vector<Horizon> horizons_;
-  std::optional<EngineHeightmap> heightmap_;
-  std::optional<ChunkMaker> maker_;
+  WorldPlan plan_;
+  std::vector<std::unique_ptr<Feature>> features_;
+  Planned<EngineHeightmap>* heightmap_ = nullptr;  ///< Among those, if the build writes one.
+  std::vector<Square> squares_;
+  std::vector<std::vector<std::uint32_t>> required_parts_;  ///< Of each square, if there are keys.
 };
 
 }  // namespace
 
-void build_world(Job& job, const Rule& rule) { WorldBuilder(job, rule).build(); }
+void build_world(Job& job, Sink& sink, const Rule& rule) { WorldBuilder(job, sink, rule).build(); }
 
 }  // namespace wayside

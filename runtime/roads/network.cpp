@@ -126,19 +126,25 @@ std::string extent_of(const Lattice& land) {
 }
 
 Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
-                     Diagnostics& warnings, std::vector<Key>* outlines) {
+                     Diagnostics& warnings, std::vector<Key>* outlines,
+                     const std::function<void(const char*)>& end_stage) {
   Network network;
   std::vector<Road>& roads = network.roads;
   roads = trace_centre_lines(sources);
   if (land != nullptr) keep_on_land(roads, *land, warnings);
   tbb::parallel_for_each(roads, [&](Road& road) { set_target_heights(road, land); });
+  end_stage("centrelines");
   const std::vector<Contact> contacts = settle_layout(roads, warnings);
+  end_stage("layout");
   // Junctions are found on the map alone, so the heights can be worked out meanwhile.
   Design design;
   tbb::parallel_invoke([&] { network.junctions = find_junctions(roads, contacts, outlines); },
                        [&] { design = design_heights(roads, contacts); });
+  end_stage("junctions");
   set_heights(roads, design, contacts, warnings);
+  end_stage("heights");
   network.stretches = find_stretches(roads, network.junctions, contacts);
+  end_stage("spans");
 
   network.surfaces.resize(network.junctions.size());
   tbb::parallel_for(std::size_t{0}, network.junctions.size(), [&](std::size_t i) {
@@ -153,6 +159,7 @@ Network plan_network(std::span<const RoadSource> sources, const Heightfield* lan
     settle_right_of_way(junction, roads);
   });
   bank_roads(network);
+  end_stage("surfaces");
   return network;
 }
 

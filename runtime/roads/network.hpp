@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "runtime/geometry/heightfield.hpp"
 #include "runtime/geometry/random.hpp"
 #include "runtime/roads/junction_surface.hpp"
@@ -37,9 +39,10 @@ struct Network {
 std::string extent_of(const Lattice& land);
 
 /// The sources must outlive the result. No land is level ground at height 0, without bounds.
-/// `outlines` is as for `find_junctions`.
+/// `outlines` is as for `find_junctions`. `end_stage` is told the name of each stage as it ends.
 Network plan_network(std::span<const RoadSource> sources, const Heightfield* land,
-                     Diagnostics& warnings, std::vector<Key>* outlines = nullptr);
+                     Diagnostics& warnings, std::vector<Key>* outlines,
+                     const std::function<void(const char*)>& end_stage);
 
 /// Finishes the meshes of some junctions, and gives the pads under those and some stretches. The
 /// flags are for the stretches, then the junctions.

@@ -34,6 +34,11 @@ Station mix(const Station& a, const Station& b, double t) {
 }
 
 std::size_t Road::segment_at(double distance) const {
+  if (milestones.empty()) {
+    const auto inner = std::span(stations).subspan(1, stations.size() - 2);
+    return static_cast<std::size_t>(
+        std::ranges::upper_bound(inner, distance, {}, &Station::distance) - inner.begin());
+  }
   const double posts = std::min(std::floor(distance / station_step) - first_milestone(*this),
                                 static_cast<double>(milestones.size() - 1));
   std::size_t segment = milestones[posts > 0 ? static_cast<std::size_t>(posts) : 0];

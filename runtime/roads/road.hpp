@@ -68,9 +68,11 @@ struct MapPoint {
 struct Road {
   const RoadSource* source = nullptr;
   std::vector<Station> stations;
-  bool is_closed = false;                      ///< Its last station is its first.
-  std::vector<MapPoint> map_points = {};       ///< If it joins at points.
-  std::vector<std::uint32_t> milestones = {};  ///< The segment at each multiple of `station_step`.
+  bool is_closed = false;                 ///< Its last station is its first.
+  std::vector<MapPoint> map_points = {};  ///< If it joins at points.
+  /// The segment at each multiple of `station_step`. An excerpt has none, as its stations have
+  /// gaps.
+  std::vector<std::uint32_t> milestones = {};
 
   [[nodiscard]] const Preset& preset() const { return source->preset; }
   [[nodiscard]] const DrawnRoad& drawn() const { return source->drawn; }

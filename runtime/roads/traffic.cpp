@@ -85,23 +85,21 @@ void Traffic::clear(Mesh& mesh, std::size_t first_index, bool as_one) const {
   mesh.indices.resize(kept);
 }
 
-Traffic traffic_around(const Network& network, const NetworkIndex& index, const Box2& bounds,
-                       const Stretch* span) {
-  const Box2 area = grown(bounds, widest_bridge);
+Box2 traffic_area(const Box2& bounds) { return grown(bounds, widest_bridge); }
+
+Traffic traffic_on(const Network& network, const Box2& area) {
   std::vector<Sheet::Face> faces;
-  for (const std::uint32_t part : index.parts_in(area)) {
-    if (part >= network.stretches.size()) {
-      std::ranges::copy_if(faces_of(network.junctions[part - network.stretches.size()]),
-                           std::back_inserter(faces),
-                           [&](const Sheet::Face& face) { return area.contains(xy(face[0])); });
-    } else if (const Stretch& stretch = network.stretches[part]; &stretch != span) {
-      const Road& road = network.roads[stretch.road];
-      const std::vector<Station> stations = road.between(stretch.interval);
-      for (std::size_t i = 1; i < stations.size(); ++i) {
-        if (area.contains(stations[i].position))
-          add_paving(stations[i - 1], stations[i], road.preset(), faces);
-      }
+  for (const Stretch& stretch : network.stretches) {
+    const Road& road = network.roads[stretch.road];
+    const std::vector<Station> stations = road.between(stretch.interval);
+    for (std::size_t i = 1; i < stations.size(); ++i) {
+      if (area.contains(stations[i].position))
+        add_paving(stations[i - 1], stations[i], road.preset(), faces);
     }
+  }
+  for (const Junction& junction : network.junctions) {
+    std::ranges::copy_if(faces_of(junction), std::back_inserter(faces),
+                         [&](const Sheet::Face& face) { return area.contains(xy(face[0])); });
   }
   return Traffic(std::move(faces));
 }

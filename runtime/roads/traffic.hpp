@@ -2,7 +2,7 @@
 
 #include "runtime/geometry/mesh.hpp"
 #include "runtime/geometry/sheet.hpp"
-#include "runtime/roads/network_index.hpp"
+#include "runtime/roads/network.hpp"
 
 namespace wayside {
 
@@ -22,8 +22,10 @@ class Traffic {
   Sheet paving_;
 };
 
-/// The traffic near a bridge that has these bounds, but for that on its own `span`.
-Traffic traffic_around(const Network& network, const NetworkIndex& index, const Box2& bounds,
-                       const Stretch* span);
+/// Where traffic matters to a bridge whose paving has these bounds.
+Box2 traffic_area(const Box2& bounds);
+
+/// The traffic on all of a network that lies in an area.
+Traffic traffic_on(const Network& network, const Box2& area);
 
 }  // namespace wayside

@@ -34,16 +34,46 @@ Earthworks::Earthworks(const Heightfield* land, int refinement, double tolerance
                        std::span<const Pad> pads)
     : land_(land), refinement_(refinement), tolerance_(tolerance), pads_(pads) {
   if (land != nullptr) lattice_ = refined(*land, refinement);
+  Index index;
   const auto index_paving = [&] {
     std::vector<Box2> boxes(pads.size());
     std::ranges::transform(pads, boxes.begin(),
                            [](const Pad& pad) { return pad.bounds(pad.half_size); });
-    paved_ = BoxTree(boxes);
+    index.paved = BoxTree(boxes);
   };
-  tbb::parallel_invoke(index_paving, [&] { find_shaping_pads(); });
+  tbb::parallel_invoke(index_paving, [&] { find_shaping_pads(index); });
+  index_ = std::make_shared<const Index>(std::move(index));
 }
 
-void Earthworks::find_shaping_pads() {
+DependencyBounds Earthworks::bounds_for(const Box2& area, const Heightfield* land, int refinement) {
+  const double cell = land != nullptr ? land->cell.maxCoeff() : 0;
+  const double fine = cell / refinement;
+  // A refined tile also asks which of the samples around it are near a road.
+  const double to_pads = longest_bank + 4 * cell + (refinement > 1 ? 12 * fine : 0);
+  // How far a pad's bank reaches depends on the land on the far side of its road too.
+  return {grown(area, 1.01 * fine), grown(area, to_pads),
+          grown(area, 2 * longest_bank + 60 + 9 * cell)};
+}
+
+Earthworks Earthworks::within(const DependencyBounds& bounds, bool& has_strayed) const {
+  Earthworks view = *this;
+  view.bounds_ = bounds;
+  view.has_strayed_ = &has_strayed;
+  return view;
+}
+
+void Earthworks::check_heights(const Box2& area) const {
+  if (has_strayed_ != nullptr && !bounds_.heights.contains(area.intersection(lattice_.bounds())))
+    *has_strayed_ = true;
+}
+
+float Earthworks::unshaped(int column, int row) const {
+  if (const Box2 place(lattice_.position(column, row)); lattice_.bounds().contains(place))
+    check_heights(place);
+  return land_at(column, row);
+}
+
+void Earthworks::find_shaping_pads(Index& index) const {
   if (land_ == nullptr) return;
   std::vector<Box2> reaches(pads_.size());
   std::vector<char> is_idle(pads_.size());
@@ -55,22 +85,23 @@ void Earthworks::find_shaping_pads() {
   const auto keep = [&](const auto& is_kept) {
     for (std::size_t i = 0; i < pads_.size(); ++i) {
       if (!is_kept(i)) continue;
-      shaping_pads_.push_back(&pads_[i]);
-      reaches_.push_back(reaches[i]);
+      index.shaping_pads.push_back(&pads_[i]);
+      index.reaches.push_back(reaches[i]);
     }
   };
   keep([&](std::size_t i) { return is_idle[i] == 0; });
-  shaping_ = BoxTree(reaches_);
+  index.shaping = BoxTree(index.reaches);
   // A deck high over the land matters only if another road's embankment rises towards it.
-  const std::size_t count = reaches_.size();
+  const std::size_t count = index.reaches.size();
   keep([&](std::size_t i) {
     bool is_near_bank = false;
     if (is_idle[i] != 0)
-      shaping_.each_in(
-          reaches[i], [&](std::uint32_t other) { is_near_bank |= !shaping_pads_[other]->is_deck; });
+      index.shaping.each_in(reaches[i], [&](std::uint32_t other) {
+        is_near_bank |= !index.shaping_pads[other]->is_deck;
+      });
     return is_near_bank;
   });
-  if (reaches_.size() > count) shaping_ = BoxTree(reaches_);
+  if (index.reaches.size() > count) index.shaping = BoxTree(index.reaches);
 }
 
 bool Earthworks::is_clear_of_land(const Pad& pad, const Box2& area) const {
@@ -120,8 +151,10 @@ double Earthworks::reach_of(const Pad& pad) const {
 
 bool Earthworks::is_near_road(const Box2& area) const {
   constexpr double roadside = 16;  // metres
-  return paved_.has_any_in(grown(area, roadside + 2 * lattice_.cell.maxCoeff())) ||
-         shaping_.has_any_in(area);
+  check_paving(
+      grown(area.intersection(lattice_.bounds()), longest_bank + 3 * lattice_.cell.maxCoeff()));
+  return index_->paved.has_any_in(grown(area, roadside + 2 * lattice_.cell.maxCoeff())) ||
+         index_->shaping.has_any_in(area);
 }
 
 /// What the pads ask of each sample of a rectangle.
@@ -157,15 +190,16 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
       for (int column = 0; column < part.columns; ++column) {
         heights[part.index(column, row)] =
             refinement_ == 1 ? own[std::clamp(first.x() + column, 0, land_->columns - 1)]
-                             : unshaped(first.x() + column, first.y() + row);
+                             : land_at(first.x() + column, first.y() + row);
       }
     }
   };
   static_cast<Lattice&>(patch) = {lattice_.position(first_column, first_row), lattice_.cell,
                                   columns, rows};
+  check_heights(patch.bounds());
   patch.heights.resize(patch.size());
   patch.under.assign(patch.size(), far);
-  if (!shaping_.has_any_in(grown(patch.bounds(), lattice_.cell.maxCoeff() + 1e-6)))
+  if (!index_->shaping.has_any_in(grown(patch.bounds(), lattice_.cell.maxCoeff() + 1e-6)))
     return copy_land({first_column, first_row}, patch, patch.heights);
 
   // One sample wider all round, for the rounding.
@@ -179,7 +213,8 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
   for (auto* floor : {&wide.fill, &wide.steep_fill, &wide.support})
     floor->assign(wide.size(), -far);
   for (auto* ceiling : {&wide.cut, &wide.steep_cut, &wide.under}) ceiling->assign(wide.size(), far);
-  shaping_.each_in(grown(wide.bounds(), 1e-6), [&](std::uint32_t index) { apply(index, wide); });
+  index_->shaping.each_in(grown(wide.bounds(), 1e-6),
+                          [&](std::uint32_t index) { apply(index, wide); });
 
   std::vector<float>& change = wide.fill;
   for (std::size_t i = 0; i < wide.size(); ++i)
@@ -197,10 +232,12 @@ void Earthworks::shape(int first_column, int first_row, int columns, int rows, P
 }
 
 void Earthworks::apply(std::uint32_t index, Demands& demands) const {
-  const Pad& pad = *shaping_pads_[index];
+  const Pad& pad = *index_->shaping_pads[index];
   const Eigen::Vector2i first = demands.first;
-  const Eigen::Vector2i low = lattice_.in_cells(reaches_[index].min()).array().ceil().cast<int>();
-  const Eigen::Vector2i high = lattice_.in_cells(reaches_[index].max()).array().floor().cast<int>();
+  const Eigen::Vector2i low =
+      lattice_.in_cells(index_->reaches[index].min()).array().ceil().cast<int>();
+  const Eigen::Vector2i high =
+      lattice_.in_cells(index_->reaches[index].max()).array().floor().cast<int>();
   const Eigen::Vector2i from = low.cwiseMax(first);
   const Eigen::Vector2i to =
       high.cwiseMin(first + Eigen::Vector2i(demands.columns - 1, demands.rows - 1));
@@ -262,9 +299,16 @@ double Earthworks::height_at(const Vec2& point) const {
   return cell.interpolate(east, north) + twist * (shared - east * north);
 }
 
+template <class Distance>
+double Earthworks::nearest_pad(const Vec2& point, double bound, const Distance& distance) const {
+  const double least = index_->paved.least(point, bound, distance);
+  check_paving(box_around(point, least));
+  return least;
+}
+
 double Earthworks::distance_to_road_below(const Vec3& point, double reach) const {
   constexpr double least_gap = 2.5;  // anything nearer is the deck itself
-  return paved_.least(xy(point), reach, [&](std::uint32_t index) {
+  return nearest_pad(xy(point), reach, [&](std::uint32_t index) {
     const Pad& pad = pads_[index];
     const double highest = pad.height + std::max(0.0, pad.tilt.dot(pad.local(xy(point))));
     return highest < point.z() - least_gap ? pad.distance_to(xy(point)) : infinity;
@@ -273,7 +317,7 @@ double Earthworks::distance_to_road_below(const Vec3& point, double reach) const
 
 double Earthworks::distance_to_road(const Vec3& point, double bound) const {
   constexpr double shelter = 3;  // under a deck lower than this, the ground counts as paved
-  return paved_.least(xy(point), bound, [&](std::uint32_t index) {
+  return nearest_pad(xy(point), bound, [&](std::uint32_t index) {
     const Pad& pad = pads_[index];
     const double distance = pad.distance_to(xy(point));
     if (!pad.is_deck) return distance;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "runtime/geometry/box_tree.hpp"
 #include "runtime/geometry/ground.hpp"
 #include "runtime/geometry/heightfield.hpp"
@@ -17,6 +19,13 @@ inline Lattice refined(const Lattice& lattice, int parts) {
           (lattice.rows - 1) * parts + 1};
 }
 
+/// How much of the world the shaped ground of an area can depend on.
+struct DependencyBounds {
+  Box2 heights = {};  ///< Where the shaped heights may be asked for.
+  Box2 paving = {};   ///< Where the pads lie that they and other questions depend on.
+  Box2 land = {};     ///< Where the unshaped heights do.
+};
+
 /// The terrain with cuttings and embankments. A sample is made of the least of the ceilings and the
 /// greatest of the floors that reach it, so patches agree where they meet, in any order. One road's
 /// bank never takes the ground from under another. A bank's foot and brow are rounded over a cell,
@@ -32,6 +41,10 @@ class Earthworks final : public Ground {
   /// Each cell of `land` is split `refinement` times each way. No land is level ground at 0.
   Earthworks(const Heightfield* land, int refinement, double tolerance, std::span<const Pad> pads);
 
+  static DependencyBounds bounds_for(const Box2& area, const Heightfield* land, int refinement);
+  /// The same earthworks, which set a flag when a question reaches beyond the bounds.
+  [[nodiscard]] Earthworks within(const DependencyBounds& bounds, bool& has_strayed) const;
+
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
 
   [[nodiscard]] bool has_land() const { return land_ != nullptr; }
@@ -42,15 +55,13 @@ class Earthworks final : public Ground {
   /// The gap between two roads that their shelves can leave no room in for a bank.
   [[nodiscard]] double widest_cliff() const { return 2 * widest_shelf(); }
   void find_pads(const Box2& area, std::vector<const Pad*>& found) const {
+    check_paving(area);
     found.clear();
-    paved_.each_in(area, [&](std::uint32_t index) { found.push_back(&pads_[index]); });
+    index_->paved.each_in(area, [&](std::uint32_t index) { found.push_back(&pads_[index]); });
   }
   [[nodiscard]] int refinement() const { return refinement_; }
   /// The land's height at a sample of the lattice, before it is shaped.
-  [[nodiscard]] float unshaped(int column, int row) const {
-    const double per_sample = 1.0 / refinement_;
-    return static_cast<float>(land_->interpolate(column * per_sample, row * per_sample));
-  }
+  [[nodiscard]] float unshaped(int column, int row) const;
   /// Whether an area may be shaped, or have something of a road's standing on it.
   [[nodiscard]] bool is_near_road(const Box2& area) const;
 
@@ -65,10 +76,29 @@ class Earthworks final : public Ground {
   [[nodiscard]] double distance_to_road(const Vec3& point, double bound) const;
 
  private:
+  /// The pads by place. Copies share it.
+  struct Index {
+    BoxTree paved;
+    // The pads that may change the terrain, and how far each reaches.
+    std::vector<const Pad*> shaping_pads;
+    std::vector<Box2> reaches;
+    BoxTree shaping;
+  };
+
+  void check_heights(const Box2& area) const;
+  void check_paving(const Box2& area) const {
+    if (has_strayed_ != nullptr && !bounds_.paving.contains(area)) *has_strayed_ = true;
+  }
+  [[nodiscard]] float land_at(int column, int row) const {
+    const double per_sample = 1.0 / refinement_;
+    return static_cast<float>(land_->interpolate(column * per_sample, row * per_sample));
+  }
   [[nodiscard]] Vec2 level_half_size(const Pad& pad) const;
   [[nodiscard]] double reach_of(const Pad& pad) const;
   [[nodiscard]] bool is_clear_of_land(const Pad& pad, const Box2& area) const;
-  void find_shaping_pads();
+  void find_shaping_pads(Index& index) const;
+  template <class Distance>
+  double nearest_pad(const Vec2& point, double bound, const Distance& distance) const;
   struct Demands;
   void apply(std::uint32_t index, Demands& demands) const;
 
@@ -77,12 +107,9 @@ class Earthworks final : public Ground {
   double tolerance_;
   Lattice lattice_;
   std::span<const Pad> pads_;
-  BoxTree paved_;
-
-  // The pads that may change the terrain, and how far each reaches.
-  std::vector<const Pad*> shaping_pads_;
-  std::vector<Box2> reaches_;
-  BoxTree shaping_;
+  std::shared_ptr<const Index> index_;
+  DependencyBounds bounds_;
+  bool* has_strayed_ = nullptr;
 };
 
 }  // namespace wayside

@@ -81,7 +81,16 @@ TEST_F(Commands, ABuildIsSilentUnlessAskedForTimings) {
   build("flower F {}");
   EXPECT_EQ(warnings_, "");
   build("flower F {}", {"--timings"});
-  EXPECT_THAT(warnings_, testing::ContainsRegex("compile .* ms\n.*total .* ms\n"));
+  EXPECT_THAT(warnings_,
+              testing::ContainsRegex("compile .* ms +100% on one thread\n.*total .* ms .*%"));
+}
+
+TEST_F(Commands, TimingsNameEachStageOfPlanning) {
+  build("road R {}", {"--timings", "-j", "1"});
+  for (const char* stage : {"inputs", "centrelines", "layout", "junctions", "heights", "spans",
+                            "surfaces", "pads", "earthworks", "chunks", "total"})
+    EXPECT_THAT(warnings_,
+                testing::ContainsRegex(fmt::format("\n{} +[0-9.]+ ms +100% on one thread", stage)));
 }
 
 TEST_F(Commands, TextStaysTextInDot) {

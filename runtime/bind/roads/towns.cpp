@@ -224,25 +224,11 @@ void add_town(Job& job, StreetsRule rule, const Land* land, RoadSources& roads,
       if (!bounds.contains(position)) continue;
       const Vec2 arm = field.along(position, Vec2::UnitX()) * 0.42 * step;
       if (paint)
-        marks.push_back({position, arm, {"marking", rule->name, job.materials.of(*paint)}, *paint});
+        marks.push_back({position, arm, {"marking", rule->name, job.materials.of(*paint)}});
       if (job.options.on_street_field)
         job.options.on_street_field(
             raised(position, land != nullptr ? land->field.height_at(position) : 0), arm);
     }
-  }
-}
-
-void add_field_mark(const FieldMark& mark, const Ground& ground, MeshSet& meshes) {
-  Mesh& mesh = meshes[mark.label];
-  for (const Vec2& arm : {mark.axis, right_of(mark.axis)}) {
-    for (const double along : {-1, 1}) {
-      for (const double across : {-0.09, 0.09}) {
-        const Vec2 corner = mark.position + arm * along + right_of(arm) * across;
-        mesh.add_vertex(raised(corner, ground.height_at(corner) + 0.1 * arm.norm()), Vec3::UnitZ(),
-                        {across, along});
-      }
-    }
-    mesh.add_grid(2, 2);
   }
 }
 

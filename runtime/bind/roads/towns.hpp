@@ -10,13 +10,10 @@ struct FieldMark {
   Vec2 position;
   Vec2 axis;  ///< From its middle to the end of an arm.
   Label label;
-  MaterialRule paint;
 };
 
 /// Adds a `streets` rule's streets to the roads, after the roads that it follows and its edits.
 void add_town(Job& job, StreetsRule rule, const Land* land, RoadSources& roads,
               std::vector<FieldMark>& marks);
-
-void add_field_mark(const FieldMark& mark, const Ground& ground, MeshSet& meshes);
 
 }  // namespace wayside

@@ -80,9 +80,9 @@ TEST_F(Cache, MovingEitherEndOfALongRoadRebuildsOnlyThatEnd) {
   draw(0, 0);
   EXPECT_EQ(rebuilt(), 8);
   draw(5, 0);
-  EXPECT_EQ(rebuilt(), 2);
+  EXPECT_EQ(rebuilt(), 1);
   draw(5, 5);
-  EXPECT_EQ(rebuilt(), 2);
+  EXPECT_EQ(rebuilt(), 1);
 
   // Unless a rule counts from the road's start.
   const Words milestones = {"--set", R"(Lane.along=[for p in points(stretch.path, 90m):
@@ -141,6 +141,17 @@ TEST_F(Cache, AScatterThatLooksFarAwayStaysRight) {
   rebuilt(far);
   write_land(900);
   EXPECT_EQ(rebuilt(far), 6);
+}
+
+/// Whatever a rule sets that can show in a chunk, its key must notice.
+TEST_F(Cache, NoPropertyOfARoadLeavesAStaleChunk) {
+  rebuilt();
+  for (const char* setting :
+       {"lane_width=3m", "crown=4%", "kerb=20cm", "verge=1m", "one_way=true", "drive_on=\"left\"",
+        "priority=9", "kerb_radius=3m", "cut_slope=50%", "kerb_surface=Stone", "paint=Steel",
+        "stop_lines=false", "crosswalks=false", "markings=[marking { dash = 1m, gap = 2m }]",
+        "along=[]", "at_junctions=lamp() |> place(arm.path.end)"})
+    rebuilt({"--set", fmt::format("Street.{}", setting)});
 }
 
 TEST_F(Cache, DamageToItOrToTheOutputDoesNoHarm) {

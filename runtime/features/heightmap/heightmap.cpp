@@ -1,4 +1,4 @@
-#include "runtime/build/engine_heightmap.hpp"
+#include "runtime/features/heightmap/heightmap.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_invoke.h>
@@ -35,50 +35,54 @@ Lattice lattice_for(const Job& job, const Land& land) {
 
 }  // namespace
 
-EngineHeightmap::EngineHeightmap(Job& job, const Land& land)
-    : job_(job), land_(land), shaped_{lattice_for(job, land)} {
-  if (shaped_.cell != land.field.cell) resampled_ = resampled(land.field, shaped_);
+EngineHeightmap::EngineHeightmap(WorldPlan& plan)
+    : plan_(plan), land_(plan.site.land.value()), shaped_{lattice_for(plan.job, land_)} {
+  if (shaped_.cell != land_.field.cell) resampled_ = resampled(land_.field, shaped_);
   shaped_.heights.resize(shaped_.size());
+  surface_ = plan.add_surface(resampled_ ? *resampled_ : land_.field);
 }
 
-std::pair<Eigen::Array2i, Eigen::Array2i> EngineHeightmap::samples_in(
-    const ChunkPlan& chunk) const {
+EngineHeightmap::Part EngineHeightmap::part_of(const Square& square) const {
   const auto first_from = [&](const Vec2& corner) -> Eigen::Array2i {
     const Eigen::Array2i first = (shaped_.in_cells(corner).array() - 1e-4).ceil().cast<int>();
     const Eigen::Array<bool, 2, 1> is_far_edge =
         (land_.field.bounds().max() - corner).array() < 1e-4;
     return is_far_edge.select(Eigen::Array2i(shaped_.columns, shaped_.rows), first);
   };
-  const Eigen::Array2i first = first_from(chunk.area.min());
-  return {first, first_from(chunk.area.max()) - first};
+  const Eigen::Array2i first = first_from(square.area.min());
+  return {first, first_from(square.area.max()) - first};
 }
 
-void EngineHeightmap::shape_part(const ChunkPlan& chunk, const Earthworks& earthworks,
-                                 std::vector<float>& heights) const {
-  const auto [first, count] = samples_in(chunk);
-  if (count.prod() == 0) return;
+std::optional<EngineHeightmap::Inputs> EngineHeightmap::pick(const Square& square) const {
+  const Part part = part_of(square);
+  if (part.count.prod() == 0) return std::nullopt;
+  return Inputs{{plan_, square.area, surface_}, part};
+}
+
+void EngineHeightmap::mesh(const Inputs& inputs, Canvas& canvas) {
+  const auto& [first, count] = inputs.part;
+  std::vector<float>& heights = canvas.heights();
+  // On the mesh's own grid a chunk is one tile, which has been shaped already.
+  if (const Tile* tile = canvas.latest_tile(inputs.ground.surface())) {
+    for (int row = 0; row < count.y(); ++row) {
+      const auto samples = tile->row(row).first(static_cast<std::size_t>(count.x()));
+      heights.insert(heights.end(), samples.begin(), samples.end());
+    }
+    return;
+  }
   thread_local Patch patch;
-  earthworks.shape(first.x(), first.y(), count.x(), count.y(), patch);
+  canvas.earthworks(inputs.ground).shape(first.x(), first.y(), count.x(), count.y(), patch);
   heights = patch.heights;
 }
 
-void EngineHeightmap::copy_part(const ChunkPlan& chunk, const Tile& tile,
-                                std::vector<float>& heights) const {
-  const Eigen::Array2i count = samples_in(chunk).second;
-  for (int row = 0; row < count.y(); ++row) {
-    const auto samples = tile.row(row).first(static_cast<std::size_t>(count.x()));
-    heights.insert(heights.end(), samples.begin(), samples.end());
-  }
-}
-
-void EngineHeightmap::set_part(const ChunkPlan& chunk, std::span<const float> heights) {
-  const auto [first, count] = samples_in(chunk);
+void EngineHeightmap::set_part(const Square& square, std::span<const float> heights) {
+  const auto [first, count] = part_of(square);
   for (int row = 0; row < count.y() && count.x() > 0; ++row)
     std::copy_n(heights.begin() + std::ptrdiff_t{row} * count.x(), count.x(),
                 &shaped_.heights[shaped_.index(first.x(), first.y() + row)]);
 }
 
-HeightmapEntry EngineHeightmap::write() {
+HeightmapEntry EngineHeightmap::write(Sink& sink) {
   const Eigen::Map<const Eigen::ArrayXf> heights(shaped_.heights.data(),
                                                  static_cast<Eigen::Index>(shaped_.size()));
   double lowest = 0;
@@ -86,18 +90,18 @@ HeightmapEntry EngineHeightmap::write() {
   tbb::parallel_invoke([&] { lowest = heights.minCoeff(); }, [&] { highest = heights.maxCoeff(); });
   HeightmapFormat format = land_.format.value_or(
       HeightmapFormat{.lowest = std::floor(lowest), .highest = std::floor(highest) + 1});
-  if (const auto container = job_.options.target->heightmap)
+  if (const auto container = plan_.job.options.target->heightmap)
     format = {.container = *container, .lowest = format.lowest, .highest = format.highest};
   if (lowest < format.lowest - 1e-3 || highest > format.highest) {
     format.lowest = std::min(format.lowest, std::floor(lowest));
     format.highest = std::max(format.highest, std::ceil(highest));
-    job_.warn(
-        land_.rule->location_of("range"),
+    plan_.job.warn(
+        land_.rule.range().location(),
         fmt::format("the shaped terrain leaves this range, so {} has the range {:g}m .. {:g}m",
                     format.file_name(), format.lowest, format.highest),
         "give the engine's terrain that range; the manifest has it too");
   }
-  job_.sink.add_file(format.file_name(), write_heightmap(shaped_, format));
+  sink.add_file(format.file_name(), write_heightmap(shaped_, format));
   return {shaped_, format};
 }
 

@@ -1,7 +1,8 @@
-#include "runtime/build/part_writer.hpp"
+#include "runtime/chunks/part_writer.hpp"
 
 #include <fmt/format.h>
 
+#include "runtime/chunks/lods_and_colliders.hpp"
 #include "runtime/shapes/loft_mesh.hpp"
 
 namespace wayside {
@@ -72,7 +73,7 @@ int PartWriter::add_mesh(std::span<const LabelledMesh* const> parts) {
       fmt::format("{} {} {}", label.rule, label.role, label.material->name), parts);
 }
 
-void PartWriter::finish(const Earthworks& earthworks) {
+void PartWriter::finish(const Earthworks* earthworks) {
   for (const LabelledMesh* mesh : scratch_.meshes.meshes()) {
     if (mesh->mesh.indices.empty()) continue;
     const int number = add_mesh({&mesh, 1});

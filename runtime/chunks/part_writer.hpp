@@ -1,12 +1,13 @@
 #pragma once
 
-#include "runtime/build/lods_and_colliders.hpp"
+#include "runtime/bind/job.hpp"
+#include "runtime/chunks/scratch.hpp"
 #include "runtime/roads/traffic.hpp"
 #include "runtime/shapes/shape.hpp"
 
 namespace wayside {
 
-/// Turns parts into triangles in a scratch's meshes, and those into its chunk.
+/// Turns a rule's parts into triangles, and a chunk's triangles into its nodes.
 class PartWriter {
  public:
   PartWriter(const Job& job, Scratch& scratch) : job_(job), scratch_(scratch) {}
@@ -14,14 +15,15 @@ class PartWriter {
   /// Leaves out what would stand in the way of the `traffic`. Returns how many triangles it made.
   std::size_t add(const Shape& parts, std::string_view rule, const Traffic* traffic = nullptr);
 
-  /// Frees the scratch's arena, so that memory follows one bridge and not the chunk.
+  /// Frees the arena, so that memory follows one bridge and not the chunk.
   void recycle() {
     prototypes_.clear();
     scratch_.arena.reset();
   }
 
-  /// Gives the chunk one node for each of the scratch's meshes, and their stand-ins.
-  void finish(const Earthworks& earthworks);
+  /// Gives the chunk a node for each mesh, with its collider and lower levels of detail. The
+  /// earthworks are those under its terrain, if it has any.
+  void finish(const Earthworks* earthworks);
 
  private:
   /// A `place`, with the finish that the parts around it give it.

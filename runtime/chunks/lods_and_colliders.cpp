@@ -1,4 +1,4 @@
-#include "runtime/build/lods_and_colliders.hpp"
+#include "runtime/chunks/lods_and_colliders.hpp"
 
 #include <meshoptimizer.h>
 
@@ -33,7 +33,7 @@ Indices take_near_roads(const Mesh& mesh, const Earthworks& earthworks, Indices&
 }  // namespace
 
 void add_lods_and_colliders(const Job& job, const LabelledMesh& mesh, int number,
-                            const Earthworks& earthworks, Chunk& chunk) {
+                            const Earthworks* earthworks, Chunk& chunk) {
   const std::string_view role = mesh.label.role;
   if (const std::string_view suffix = job.options.target->collider_suffix;
       !suffix.empty() && std::ranges::count(solid_roles, role) > 0)
@@ -43,7 +43,7 @@ void add_lods_and_colliders(const Job& job, const LabelledMesh& mesh, int number
   const std::vector<Float3>& positions = mesh.mesh.positions;
   Indices free = mesh.mesh.indices;
   const Indices fixed =
-      role == "terrain" ? take_near_roads(mesh.mesh, earthworks, free) : Indices();
+      role == "terrain" ? take_near_roads(mesh.mesh, *earthworks, free) : Indices();
   const float scale =
       meshopt_simplifyScale(positions.front().data(), positions.size(), sizeof(Float3));
   std::size_t finer = mesh.mesh.indices.size();

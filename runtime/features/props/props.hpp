@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/chunks/feature.hpp"
+
+namespace wayside {
+
+std::unique_ptr<Feature> plan_props(WorldPlan& plan);
+
+}  // namespace wayside
