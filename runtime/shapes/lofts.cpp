@@ -24,17 +24,20 @@ Frame level_frame(const Point& point, double height, double scale) {
 Frame leaning_with_deck(Frame frame, const Section& section, const Point& point) {
   constexpr double deck_thickness = 1;  // metres; what ends lower than this carries something else
   if (point.profile == nullptr) return frame;
-  const Vec2 heading = point.profile->heading_at(point.station);
-  double reach = 1e-3;
+  thread_local std::vector<Vec2> corners;
+  corners.clear();
   double top = -infinity;
   for (const Vec2& corner : section.corners) {
     const Vec3 arm = frame.x * corner.x() + frame.y * corner.y();
-    reach = std::max(reach, std::abs(xy(arm).dot(heading)));
+    corners.push_back(xy(arm));
     top = std::max(top, frame.centre.z() + arm.z());
   }
-  const auto [gradient, drop] = point.profile->plane_under(point.station, reach);
-  if (top > point.deck || point.deck - top > deck_thickness + gradient.norm() * reach + drop)
-    return frame;
+  if (top > point.deck) return frame;
+  const auto [gradient, drop] =
+      point.profile->plane_under(point.station, xy(frame.centre), corners);
+  double fall = 0;
+  for (const Vec2& corner : corners) fall = std::max(fall, drop - gradient.dot(corner));
+  if (point.deck - top > deck_thickness + fall) return frame;
   frame.centre.z() -= drop;
   frame.x.z() += gradient.dot(xy(frame.x));
   frame.y.z() += gradient.dot(xy(frame.y));

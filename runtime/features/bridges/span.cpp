@@ -11,7 +11,7 @@ const DeckProfile* profile_of(const Road& road, const Interval& span, double sta
   std::vector<DeckProfile::Knot> knots;
   for (const Station& station : road.between(
            {std::max(road.start(), span.from - beyond), std::min(road.end(), span.to + beyond)}))
-    knots.push_back({station.distance - start, station.height, station.heading});
+    knots.push_back({station.distance - start, station.point(0, 0), station.heading});
   return arena.make(DeckProfile(arena.copy<DeckProfile::Knot>(knots)));
 }
 

@@ -4,6 +4,25 @@
 #include "runtime/geometry/polygons/polyline.hpp"
 
 namespace wayside {
+namespace {
+
+/// In a steep, tight bend a deck is twisted, and the diagonals of a slab's wide quads would rise
+/// through the paving. This lowers the line by as much as they would.
+void sink_twists(std::span<const Station> stations, double half_width, std::span<Vec3> line) {
+  constexpr double cover = 0.005;  // metres that slabs lie under the paving in any case
+  double before = 0;
+  for (std::size_t i = 0; i < stations.size(); ++i) {
+    const Station& from = stations[i];
+    const Station& to = stations[std::min(i + 1, stations.size() - 1)];
+    const double skew = half_width * std::abs(to.turned - from.turned) /
+                        std::max(to.distance - from.distance, 1e-3);
+    const double twist = std::abs(to.height - from.height) * std::min(skew, 1.0);
+    line[i].z() -= std::max(0.0, std::max(before, twist) - cover);
+    before = twist;
+  }
+}
+
+}  // namespace
 
 Path path_along(const Road& road, const Interval& interval, double start, Arena& arena,
                 const DeckProfile* profile) {
@@ -12,6 +31,7 @@ Path path_along(const Road& road, const Interval& interval, double start, Arena&
   const double rise = road.preset().lowest_rise();
   std::vector<Vec3> line;
   for (const Station& station : stations) line.push_back(station.point(0, rise));
+  if (profile != nullptr) sink_twists(stations, road.preset().outer_half_width(), line);
   const std::vector<std::size_t> kept = simplify(line, tolerance);
   return Path::of(kept.size(), arena, [&](std::size_t i) {
     const Station& station = stations[kept[i]];

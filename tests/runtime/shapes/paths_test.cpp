@@ -97,6 +97,30 @@ TEST_P(SteepDecks, HaveNothingOverTheirPaving) {
   }
 }
 
+TEST_P(SteepDecks, HaveNothingOverTheirPavingInATightBend) {
+  height_ = "0m";
+  for (const char* lanes : {"2", "4"}) {
+    rules_ =
+        fmt::format("import \"bridges\"\nroad R {{ lanes = {}, bridge = {} }}", lanes, GetParam());
+    for (const int leg : {80, 91, 100}) {
+      write("roads.json",
+            fmt::format(
+                R"({{"roads": [{{"points": [[{}, 40, 15], [120, 40, {}], [120, 140, {}]]}}]}})",
+                120 - leg, 15 + leg / 4.0, 40 + leg / 4.0));
+      const Scene scene = build(world());
+      const Surface paving(scene.paving());
+      for (const Face& face : scene.faces({"pier", "arch", "pillar", "structure"})) {
+        for (const Vec3& at : {centre_of(face), face[0], mix(face[0], face[1], 0.5),
+                               mix(face[1], face[2], 0.5), mix(face[2], face[0], 0.5)}) {
+          const double over = at.z() - paving.top(xy(at));
+          ASSERT_FALSE(over > 0 && over < 1)
+              << lanes << ' ' << leg << ": " << over << " at " << at.transpose();
+        }
+      }
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(EachStyle, SteepDecks, testing::ValuesIn(bridge_styles),
                          [](const auto& style) { return std::string(style.param); });
 
