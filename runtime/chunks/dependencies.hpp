@@ -68,7 +68,7 @@ class Dependencies {
       for (const auto& item : input) add_one(item);
     } else {
       static_assert(std::is_aggregate_v<Input>, "this input cannot be hashed");
-      visit_fields(input, [this](const auto&... fields) { add(fields...); });
+      visit_fields(input, [this](const auto&... fields) { this->add(fields...); });
     }
   }
 

@@ -20,9 +20,11 @@ Key hash_of_land(const Heightfield& land, std::span<const Key> blocks, const Box
   const Eigen::Array2i from = first / block;
   const Eigen::Array2i to = (first + Eigen::Array2i(part.columns, part.rows) - 1) / block;
   Digest digest(land.origin, land.cell, land.columns, land.rows);
-  for (int row = from.y(); row <= to.y(); ++row)
-    digest.add(blocks.subspan(static_cast<std::size_t>(row * blocks_in(land).x() + from.x()),
-                              static_cast<std::size_t>(to.x() - from.x() + 1)));
+  const int width = to.x() - from.x() + 1;
+  for (int row = from.y(); row <= to.y(); ++row) {
+    const int start = row * blocks_in(land).x() + from.x();
+    digest.add(blocks.subspan(static_cast<std::size_t>(start), static_cast<std::size_t>(width)));
+  }
   return digest.key();
 }
 

@@ -48,7 +48,7 @@ class RoadExcerpt {
     auto operator<=>(const Run&) const = default;
   };
 
-  void add_stations(std::uint32_t road, const Interval& interval, double margin);
+  void add_stations(std::uint32_t number, const Interval& interval, double margin);
   [[nodiscard]] std::vector<Run> merged_runs() const;
 
   const WorldPlan* plan_ = nullptr;
