@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "runtime/formats/gltf/model_file.hpp"
+#include "runtime/formats/raster/elevation.hpp"
 #include "runtime/geometry/digest.hpp"
 
 namespace wayside {
@@ -48,7 +49,7 @@ class RuleDigests::Walk {
       const Text& text = node.value.as<Text>();
       digest.add(text.text,
                  text.source != nullptr && !text.source->shipped && text.is_permitted_file()
-                     ? digests_.of_file(text.file())
+                     ? digests_.of_files(text)
                      : 0);
     } else {
       digest.add(node.value.as<std::uint64_t>());
@@ -59,6 +60,14 @@ class RuleDigests::Walk {
   std::unordered_map<NodeId, Key> keys_;
   std::map<LoopId, std::size_t> loops_;
 };
+
+Key RuleDigests::of_files(const Text& name) {
+  Digest digest(of_file(name.file()));
+  for (const std::filesystem::path& sidecar : sidecars_of(name.file())) {
+    if (is_beneath(sidecar, name.source->library)) digest.add(of_file(sidecar));
+  }
+  return digest.key();
+}
 
 Key RuleDigests::of_file(const std::filesystem::path& file) {
   // No image or model is larger, and other files count by what is read from them.

@@ -32,6 +32,8 @@ class RuleDigests {
   const Shallow& shallow(const Rule& rule);
   std::vector<const Rule*> closure(std::vector<const Rule*> rules);
   Key deepened(const Shallow& start);
+  /// The file that a text may name, with its sidecars.
+  Key of_files(const Text& name);
   Key of_file(const std::filesystem::path& file);
 
   const Program& program_;

@@ -26,28 +26,29 @@ Heightfield halved(const Heightfield& fine) {
 }  // namespace
 
 bool has_collar(const Heightfield& field, float level) {
+  using Cell = Eigen::Vector2i;
+  const auto height = [&](const Cell& at) {
+    return field.heights[field.index(std::clamp(at.x(), 0, field.columns - 1),
+                                     std::clamp(at.y(), 0, field.rows - 1))];
+  };
+  // Whether the land rises by so much within so many samples, and then levels off.
+  const auto is_step = [&](const Cell& from, const Cell& way, float least, float times_the_next) {
+    const float step = std::abs(height(from + way) - level);
+    return step > least &&
+           step > times_the_next * std::abs(height(from + 2 * way) - height(from + way));
+  };
   int shores = 0;
   int steps = 0;
-  const auto walk_in = [&](Eigen::Vector2i at, const Eigen::Vector2i& way, int length) {
-    const auto height = [&](const Eigen::Vector2i& sample) {
-      return field.heights[field.index(sample.x(), sample.y())];
-    };
-    int walked = 0;
-    for (; walked < length - 1 && (height(at) == level || std::isnan(height(at))); ++walked)
-      at += way;
-    if (walked == 0 || walked == length - 1 || height(at - way) != level) return;
-    constexpr float least_step = 10;  // metres
-    const float step = std::abs(height(at) - level);
-    ++shores;
-    if (step > least_step && step > 4 * std::abs(height(at + way) - height(at))) ++steps;
-  };
-  for (int row = 0; row < field.rows; ++row) {
-    walk_in({0, row}, {1, 0}, field.columns);
-    walk_in({field.columns - 1, row}, {-1, 0}, field.columns);
-  }
-  for (int column = 0; column < field.columns; ++column) {
-    walk_in({column, 0}, {0, 1}, field.rows);
-    walk_in({column, field.rows - 1}, {0, -1}, field.rows);
+  for (Cell at(0, 0); at.y() < field.rows; ++at.y()) {
+    for (at.x() = 0; at.x() < field.columns; ++at.x()) {
+      if (field.heights[field.index(at.x(), at.y())] != level) continue;
+      for (const Cell& way : {Cell(1, 0), Cell(-1, 0), Cell(0, 1), Cell(0, -1)}) {
+        if (height(at + way) == level || std::isnan(height(at + way))) continue;
+        ++shores;
+        // Resampling spreads a step over a few samples.
+        if (is_step(at, way, 10, 4) || is_step(at, 4 * way, 50, 8)) ++steps;
+      }
+    }
   }
   return steps >= 8 && 3 * steps > 2 * shores;
 }

@@ -272,6 +272,9 @@ TEST_F(MapFiles, HeightsBesideFeetNeedTheirUnit) {
   EXPECT_NEAR(roads_in(in_feet, "height_unit = 1ft")[0]["points"][0][2], 9.144, 1e-9);
   EXPECT_EQ(roads_in(in_feet, R"(heights = "design")")[0]["heights"], "design");
   EXPECT_NEAR(roads_in(collection(line, "EPSG:2227+6360"))[0]["points"][0][2], 9.144018, 1e-6);
+  EXPECT_NEAR(
+      roads_in(collection(line, "EPSG:2227+6360"), R"(crs = "EPSG:2227")")[0]["points"][0][2],
+      9.144018, 1e-6);
   EXPECT_EQ(roads_in(collection(line, "EPSG:2227+5703"))[0]["points"][0][2], 30);
 }
 

@@ -6,6 +6,7 @@
 
 #include "runtime/bind/roads/road_preset.hpp"
 #include "runtime/formats/files/files.hpp"
+#include "runtime/formats/raster/raster.hpp"
 
 namespace wayside {
 namespace {
@@ -59,8 +60,10 @@ void check_units(const RoadFile& file, const Location& named_at) {
   }
 }
 
-/// The metres in a unit of a file's heights.
-double height_unit_of(const RoadFile& file, NetworkRule network, Kernel& kernel) {
+/// The metres in a unit of a file's heights. `own_crs` is the file's, which a network's may
+/// replace.
+double height_unit_of(const RoadFile& file, const std::string& own_crs, NetworkRule network,
+                      Kernel& kernel) {
   if (const auto stated = kernel.get(network.height_unit())) return *stated;
   const bool keeps = is_second(kernel, network.heights(), "design", "keep").value_or(true);
   const auto uses_heights = [&](const DrawnRoad& road) {
@@ -69,6 +72,8 @@ double height_unit_of(const RoadFile& file, NetworkRule network, Kernel& kernel)
   if (file.crs.empty() || std::ranges::none_of(file.roads, uses_heights)) return 1;
   const Axes axes = axes_of(file.crs);
   if (axes.height_unit) return *axes.height_unit;
+  if (const auto own = own_crs.empty() ? std::nullopt : wayside::height_unit_of(own_crs))
+    return *own;
   if (axes.unit.value_or(1) == 1) return 1;
   // Tools that turn metres into feet leave the heights as they were, so either is likely.
   throw Error(network.source().location(),
@@ -138,9 +143,11 @@ void RoadFiles::read(NetworkRule network, Files& into) {
     throw Error(std::move(error));
   }
   warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
+  const std::string own_crs = file.crs;
   if (const auto* crs = kernel.get(network.crs())) file.crs = crs->text == "map" ? "" : crs->text;
   if (!file.crs.empty()) blaming(named_at, [&] { check_units(file, named_at); });
-  const double unit = blaming(named_at, [&] { return height_unit_of(file, network, kernel); });
+  const double unit =
+      blaming(named_at, [&] { return height_unit_of(file, own_crs, network, kernel); });
   for (DrawnRoad& road : file.roads) {
     for (Vec3& point : road.points) point.z() *= unit;
   }

@@ -84,7 +84,8 @@ class LandReader {
     if (!rule_.nodata().is_set() && has_collar(field, zero_height_)) {
       throw Error(
           named_at_, "this terrain has a border of zeros, which meets the land in cliffs",
-          "if the zeros are voids, set `nodata = 0`; if they are real, set `nodata = none`");
+          "if the zeros are voids, set `nodata = 0`; if they are real, set `nodata = none`. If the "
+          "file was resampled with them, warp its source again with `-dstnodata`");
     }
     if (!fill_voids(field))
       throw Error(named_at_, "this terrain has nothing but voids where it is used");
@@ -218,19 +219,12 @@ class LandReader {
   float zero_height_ = 0;
 };
 
-/// A library's sidecars must not lead out of its folder either. They all start with the file's
-/// stem.
+/// A library's sidecars must not lead out of its folder either.
 std::filesystem::path survey_file(const Text& name, const Location& named_at) {
   return blaming(named_at, [&] {
     std::filesystem::path file = name.file();
-    if (name.source->library.empty()) return file;
-    const std::string stem = file.stem().string() + '.';
-    std::error_code left_to_the_reader;
-    for (const auto& beside :
-         std::filesystem::directory_iterator("." / file.parent_path(), left_to_the_reader)) {
-      if (beside.path().filename().string().starts_with(stem))
-        require_in_library(beside.path().lexically_normal(), name.source->library);
-    }
+    for (const std::filesystem::path& sidecar : sidecars_of(file))
+      require_in_library(sidecar, name.source->library);
     return file;
   });
 }

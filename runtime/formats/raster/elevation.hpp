@@ -32,4 +32,7 @@ struct SurveyOverrides {
 std::optional<Elevation> read_elevation(const std::filesystem::path& file, Sources& sources,
                                         const SurveyOverrides& overrides = {});
 
+/// The files beside a survey that say what its samples mean. None for any other file.
+std::vector<std::filesystem::path> sidecars_of(const std::filesystem::path& file);
+
 }  // namespace wayside

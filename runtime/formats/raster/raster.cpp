@@ -15,10 +15,7 @@ namespace {
 constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 
 /// Files use these for voids without saying so.
-bool is_customary_void(double value) {
-  return value == -9999 || value == -32767 || value == -32768 || value == -99999 ||
-         value == -999999;
-}
+constexpr std::array<double, 5> customary_voids = {-9999, -32767, -32768, -99999, -999999};
 
 }  // namespace
 
@@ -112,9 +109,10 @@ float Raster::height_of(double value) const {
   };
   constexpr double lowest_land = -500;
   const double height = value * scale_ + offset_;
-  const bool is_void =
-      is_near(nodata_[0]) || is_near(nodata_[1]) || !(height > -32767 && height < 1e6) ||
-      (height * std::copysign(1.0, scale_) < lowest_land && is_customary_void(value));
+  const bool is_void = is_near(nodata_[0]) || is_near(nodata_[1]) ||
+                       !(height > -32767 && height < 1e6) ||
+                       (height * std::copysign(1.0, scale_) < lowest_land &&
+                        std::ranges::count(customary_voids, value) > 0);
   return static_cast<float>(is_void ? no_number : height);
 }
 
@@ -153,7 +151,27 @@ void Raster::decode(const SampleType& type, const char* bytes, std::size_t strid
   (this->*found->second)(type.order != std::endian::native, bytes, stride, heights);
 }
 
+/// Once scaled, a customary void can be a likely height. It is a void if no other sample comes
+/// near.
+void Raster::void_outliers(std::span<float> heights) const {
+  constexpr double least_gap = 100;  // stored values
+  if (scale_ < 0 || (scale_ == 1 && offset_ == 0)) return;
+  std::array<float, customary_voids.size()> suspects;
+  std::ranges::transform(customary_voids, suspects.begin(),
+                         [&](double value) { return height_of(value); });
+  const auto is_suspect = [&](float height) { return std::ranges::count(suspects, height) > 0; };
+  double lowest = infinity;
+  for (const float height : heights) {
+    if (height < lowest && !is_suspect(height)) lowest = height;
+  }
+  if (lowest == infinity) return;
+  std::ranges::replace_if(
+      heights, [&](float height) { return height < lowest - least_gap * scale_; },
+      static_cast<float>(no_number));
+}
+
 Elevation Raster::placed(Heightfield field) const {
+  void_outliers(field.heights);
   constexpr float highest = 25'000;  // metres; over any mountain of the Earth or Mars
   for (const float height : field.heights) {
     if (std::abs(height) > highest) {

@@ -66,6 +66,7 @@ class Raster {
   void choose_system(const RasterHeader& header, const SurveyOverrides& overrides);
   [[nodiscard]] double height_unit(const RasterHeader& header,
                                    const SurveyOverrides& overrides) const;
+  void void_outliers(std::span<float> heights) const;
   template <class Sample>
   void decode_as(bool is_swapped, const char* bytes, std::size_t stride,
                  std::span<float> heights) const;

@@ -65,7 +65,8 @@ void read_band_item(std::string_view role, std::string_view text, std::string_vi
   };
   if (role == "scale") header.scale = number();
   if (role == "offset") header.offset = number();
-  if (role == "nodatavalue") header.nodata = number();
+  if (role == "nodatavalue" || (role == "nodata_values" && !header.nodata))
+    header.nodata = number();
   const std::string word = lower_case(trimmed(text));
   if (role == "unittype" && !word.empty() && word != "unknown" && word != "unspecified")
     header.height_unit_name = trimmed(text);
@@ -114,10 +115,13 @@ RasterHeader read_prj(const fs::path& file, Sources& sources) {
   return {.crs = std::string(text)};
 }
 
-RasterHeader read_world_file(const fs::path& file, Sources& sources) {
+std::vector<std::string> world_file_extensions(const fs::path& file) {
   const std::string own = lower_case(file.extension().string());
-  for (const std::string& extension :
-       {fmt::format(".{}{}w", own[1], own.back()), own + 'w', std::string(".wld")}) {
+  return {fmt::format(".{}{}w", own[1], own.back()), own + 'w', ".wld"};
+}
+
+RasterHeader read_world_file(const fs::path& file, Sources& sources) {
+  for (const std::string& extension : world_file_extensions(file)) {
     if (const Source* world = read_sidecar(file, extension, sources)) {
       const auto n = six_numbers(parts_of(world->text), world->name);
       return {.grid = RasterGrid{{n[4], n[5]}, {n[0], n[3]}, {n[2], n[1]}}};
@@ -137,6 +141,8 @@ RasterHeader read_aux_xml(const fs::path& file, Sources& sources) {
     if (text.empty()) continue;
     if (parent.name == "PAMRasterBand" && parent.attribute("band") == "1")
       read_band_item(lower_case(element.name), text, aux->name, header);
+    if (element.attribute("key") == "NODATA_VALUES")
+      read_band_item("nodata_values", text, aux->name, header);
     const bool is_esris = element.name == "WKT" && elements[parent.parent].name == "GeodataXform";
     if (element.name == "SRS" || (is_esris && !header.crs)) header.crs = text;
     if (element.name == "GeoTransform") {
@@ -152,6 +158,8 @@ RasterHeader parse_gdal_metadata(std::string_view xml, std::string_view name) {
   for (const Element& item : parse_xml(xml, name)) {
     if (item.attribute("sample") == "0")
       read_band_item(lower_case(item.attribute("role")), item.text, name, header);
+    if (item.attribute("name") == "NODATA_VALUES")
+      read_band_item("nodata_values", item.text, name, header);
   }
   return header;
 }

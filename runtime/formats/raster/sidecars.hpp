@@ -17,7 +17,8 @@ const Source* read_sidecar(const std::filesystem::path& file, std::string_view e
 /// WKT of any dialect, or ArcInfo's keywords.
 RasterHeader read_prj(const std::filesystem::path& file, Sources& sources);
 
-/// A `.tfw`, `.blw` or the like.
+/// Those that its world file may have: `.tfw`, `.blw` or the like.
+std::vector<std::string> world_file_extensions(const std::filesystem::path& file);
 RasterHeader read_world_file(const std::filesystem::path& file, Sources& sources);
 
 /// What GDAL and ArcGIS could not put into the file itself.

@@ -118,6 +118,43 @@ TEST_F(Surveys, ABorderOfZerosIsNamedButASeaIsNot) {
   expect_heights("land.asc", 0, 450);
 }
 
+TEST_F(Surveys, ZerosAreNamedBetweenTilesAndAfterResampling) {
+  write_grid([](int column, int /*row*/) { return column / 5 == 4 ? 0 : 800; });
+  EXPECT_THAT(refusal(rule("land.asc")), HasSubstr("`nodata = 0`"));
+  write_grid([](int column, int row) { return std::hypot(column - 20, row - 20) < 15 ? 800 : 0; });
+  for (const char* kernel : {"average", "bilinear", "cubic"}) {
+    translate(fmt::format("-ot Float32 -outsize 29 29 -r {}", kernel));
+    EXPECT_THAT(refusal(rule("land.tif")), HasSubstr("`-dstnodata`")) << kernel;
+  }
+}
+
+TEST_F(Surveys, AnUndeclaredVoidIsFilledInAScaledFileUnlessTheLandReachesIt) {
+  for (const double gap : {-32768, -9999}) {
+    write_grid([&](int column, int row) { return column == 9 && row == 9 ? gap : 100; });
+    translate("-ot Int16 -a_scale 0.01 -a_offset 800");
+    expect_heights("land.tif", 801, 801);
+  }
+  write_grid([](int column, int /*row*/) { return -9999 + 50 * column; });
+  translate("-ot Int16 -a_scale 0.01 -a_offset 800");
+  expect_heights("land.tif", 700.01, 719.51);
+}
+
+TEST_F(Surveys, TheDatasetsNodataValuesAreVoids) {
+  write_grid([](int column, int row) { return column == 9 && row == 9 ? 7 : 1000; });
+  for (const char* profile : {"GDALGeoTIFF", "GeoTIFF"}) {
+    translate(fmt::format("-mo NODATA_VALUES=7 -co PROFILE={}", profile));
+    expect_heights("land.tif", 1000, 1000);
+  }
+}
+
+TEST_F(Surveys, DiffSeesAChangedSidecar) {
+  write_grid(level);
+  write("land.way", rule("land.asc"));
+  shell("mkdir old new && cp land.* old && cp land.* new");
+  write("new/land.prj", "Projection UTM\nZone 10\nDatum NAD83\nUnits METERS\nZunits FEET\n");
+  EXPECT_THAT(run({"diff", "old", "new"}).out, HasSubstr("source: changes within"));
+}
+
 TEST_F(Surveys, AnArcInfoProjectionIsTheSystemThatGdalFinds) {
   write_grid(level, "", "xllcenter 500000\nyllcenter 400000");
   for (const char* keys :
