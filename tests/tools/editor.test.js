@@ -105,7 +105,7 @@ test("hover gives units and documentation, and definitions lead into shipped fil
   const { value } = (await property.ask("hover")).contents;
   assert.match(
     value,
-    /param lane_width = 3.5m in 0.5m \.\. 10m[^]*The width of each lane[^]*a length: `3m`/,
+    /param lane_width: length = 3.5m in 0.5m \.\. 10m[^]*The width of each lane[^]*a length: `3m`/,
   );
   const {
     uri,
@@ -113,7 +113,7 @@ test("hover gives units and documentation, and definitions lead into shipped fil
   } = await property.ask("definition");
   assert.match(
     readFileSync(fileURLToPath(uri), "utf8").split("\n")[start.line].slice(start.character),
-    /^lane_width = 3.5m/,
+    /^lane_width: length = 3.5m/,
   );
   assert.match(
     (await (await type("terrain T { height = 1m * no‸ise(scale: 9m) }")).ask("hover")).contents

@@ -163,8 +163,8 @@ TEST_F(Surveys, AnArcInfoProjectionIsTheSystemThatGdalFinds) {
         "UTM\r\nZone 10\r\nDatum NAD83\r\nUnits FEET",
         "STATEPLANE\nFipszone 403\nDatum NAD83\nUnits FEET",
         "STATEPLANE\nFipszone 1601\nDatum NAD83\nUnits METERS",
-        "ALBERS\nDatum NAD83\nUnits METERS\nParameters\n29 30 0.0 /* 1st parallel\n45 30 0.0\n-96 "
-        "15 0.0\n23 0 0.0\n1000.0 /* false easting\n0.0",
+        ("ALBERS\nDatum NAD83\nUnits METERS\nParameters\n29 30 0.0 /* 1st parallel\n45 30 0.0\n-96 "
+         "15 0.0\n23 0 0.0\n1000.0 /* false easting\n0.0"),
         "TRANSVERSE\nDatum WGS84\nUnits 2.0\nParameters\n0.9999\n9 0 0\n40 0 0\n200000\n0"}) {
     write("land.prj", fmt::format("Projection {}\n", keys));
     bounds("land.asc", "height_unit = 1m");
